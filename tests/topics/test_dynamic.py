@@ -18,6 +18,10 @@ def dense(fit, timeline):
     return fit.words.dense(timeline.corpus.vocabulary_size)
 
 
+def unseen(counts, timeline):
+    return Start(counts, np.zeros(len(timeline.corpus), bool), np.zeros(0, np.uint16))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_planted_topics_and_their_drift_are_recovered(seed):
     words = planted_topics(topics=8, slices=6)
@@ -60,7 +64,7 @@ def test_a_warm_start_keeps_topic_numbers_and_gives_a_new_story_an_added_topic()
     words = planted_topics(topics=7, slices=3)
     timeline, _ = draw(words, 200, seed=1)
     earlier = (words[0, :6].T * 3000).astype(np.float32)
-    fit = fit_dynamic(timeline, 7, drift=0.1, seed=0, start=Start(earlier))
+    fit = fit_dynamic(timeline, 7, drift=0.1, seed=0, start=unseen(earlier, timeline))
     match = overlaps(words[1], dense(fit, timeline)[1]).argmax(axis=1)
     assert match.tolist() == list(range(7))
 

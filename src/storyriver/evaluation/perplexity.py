@@ -39,13 +39,16 @@ def _mixture(in_topics: NDArray[np.float64], alpha: float) -> NDArray[np.float64
     """Expectation maximisation from equal weights, given probabilities [token, topic]."""
     tokens, topics = in_topics.shape
     mixture = np.full(topics, 1 / topics)
+    # Each sum then runs down the columns of a table, many at a time.
+    by_topic = np.ascontiguousarray(in_topics.T)
     for _ in range(_STEPS):
-        support = np.zeros(topics)
+        probabilities, support = np.zeros(tokens), np.zeros(topics)
+        for topic in range(topics):
+            weight = mixture[topic]
+            for token in range(tokens):
+                probabilities[token] += weight * by_topic[topic, token]
         for token in range(tokens):
-            probability = 0.0
-            for topic in range(topics):
-                probability += mixture[topic] * in_topics[token, topic]
-            scale = 1 / probability
+            scale = 1 / probabilities[token]
             for topic in range(topics):
                 support[topic] += in_topics[token, topic] * scale
         mixture = mixture * support + alpha

@@ -12,6 +12,7 @@ from storyriver.evaluation.codes import code_agreement
 from storyriver.evaluation.coherence import coherence, smoothness, temporal_coherence, uniqueness
 from storyriver.evaluation.perplexity import perplexity
 from storyriver.topics.cooccurrence import top_terms
+from storyriver.topics.crew import ALONE, Crew
 from storyriver.topics.fit import DriftingWords, DynamicFit, Timeline, sum_rows
 
 
@@ -22,15 +23,18 @@ class Scores:
 
 
 def score_fit(
-    timeline: Timeline, fit: DynamicFit, own: NDArray[np.bool_], codes: pl.Series
+    timeline: Timeline,
+    fit: DynamicFit,
+    own: NDArray[np.bool_],
+    codes: pl.Series,
+    crew: Crew = ALONE,
 ) -> Scores:
     """Only the `own` articles and their slices are scored. `codes` has a list for every article."""
     corpus, topics = timeline.corpus, len(fit.alpha)
     unseen = own & timeline.held_out
-    held_out_perplexity = perplexity(
-        _by_slice(fit.words, corpus.vocabulary_size), corpus.select(unseen), timeline.slices[unseen]
-    )
-    measures = _top_term_measures(timeline, fit, own)
+    words = _by_slice(fit.words, corpus.vocabulary_size)
+    complete = crew.begin(lambda: perplexity(words, corpus.select(unseen), timeline.slices[unseen]))
+    measures, held_out_perplexity = _top_term_measures(timeline, fit, own), complete()
     modelled = own & (corpus.lengths > 0)
     agreement = code_agreement(
         pl.DataFrame({"topic": fit.article_topics.argmax(1), "codes": codes}).filter(modelled)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from storyriver.settings import LakeSettings
 from storyriver.text.passages import Passages
-from storyriver.text.tokens import sums
+from storyriver.topics.arrays import sums
 
 _PRIOR_TOKENS = 20
 
@@ -53,6 +53,4 @@ class TopicLabel:
 
 
 Labeller = Callable[[FittedTopics, LakeSettings], list[TopicLabel]]
-"""Labels the K topics in their order. It may read the settings in `LABEL_SETTINGS`."""
-
-LABEL_SETTINGS = ("labeller", "judge", "judge_exponents", "thread_word_share", "language", "seed")
+"""Labels the K topics in their order. It may read the settings that the stage declares."""

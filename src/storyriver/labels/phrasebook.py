@@ -13,7 +13,8 @@ from storyriver.labels.excerpts import openings
 from storyriver.labels.reading import HEADLINE, Ints, Kind, Reading
 from storyriver.labels.wording import Wording
 from storyriver.text.passages import Passages
-from storyriver.text.tokens import Mask, following, previous, ranges, sums
+from storyriver.text.tokens import Mask, following, previous, ranges
+from storyriver.topics.arrays import sums
 
 LONGEST = 5
 NO_WORD = -1

@@ -10,8 +10,8 @@ from storyriver.labels.excerpts import openings
 from storyriver.labels.labeller import FittedTopics
 from storyriver.settings import LakeSettings
 from storyriver.text.passages import Passages
-from storyriver.text.tokens import sums
 from storyriver.text.vocabulary import modelled_roles
+from storyriver.topics.arrays import sums
 from storyriver.topics.corpus import Corpus
 from storyriver.topics.kernels import article_frequencies
 from storyriver.topics.lda import fit_lda
@@ -58,8 +58,8 @@ def fit_threads(
 
 def storyline_threads(
     window: FittedTopics, topic: int, settings: LakeSettings
-) -> tuple[pl.DataFrame, pl.DataFrame] | None:
-    """As `thread_tables`, but quickly: from the openings of a topic's strongest articles."""
+) -> FittedTopics | None:
+    """As `fit_threads`, but quickly: from the openings of a topic's strongest articles."""
     weights = window.article_topics[:, topic]
     strongest = np.argsort(-weights, kind="stable")[:STORYLINE_ARTICLES]
     strongest = np.sort(strongest[weights[strongest] >= _LEAST_WEIGHT])
@@ -67,9 +67,7 @@ def storyline_threads(
         return None
     threads = min(len(strongest) // _ARTICLES_A_THREAD, _MOST_THREADS)
     fitted = fit_threads(openings(window.passages, strongest), threads, settings, _QUICK_SWEEPS)
-    if fitted is None:
-        return None
-    return thread_tables(replace(fitted, source=(window.passages, strongest)), settings)
+    return fitted and replace(fitted, source=(window.passages, strongest))
 
 
 def thread_tables(

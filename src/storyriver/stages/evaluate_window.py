@@ -15,6 +15,7 @@ from storyriver.stages.stage import window_days
 from storyriver.tables.articles import DAY_ARTICLES
 from storyriver.tables.evaluation import TOPIC_SCORES, WINDOW_SCORES
 from storyriver.tables.labels import SPAN_LABELS
+from storyriver.topics.crew import crew_of
 from storyriver.topics.fit import DynamicFit
 
 
@@ -42,7 +43,9 @@ def _score(snapshot: Snapshot, settings: Settings, window: Window, fit: DynamicF
     days = window_days(snapshot, settings)[str(window.start)]
     codes = snapshot.scan(DAY_ARTICLES, *days).select("article_id", "codes").collect()
     articles = window.articles.join(codes, "article_id", "left", maintain_order="left")
-    return score_fit(window.timeline, fit, ~articles["is_context"].to_numpy(), articles["codes"])
+    own = ~articles["is_context"].to_numpy()
+    with crew_of(settings.workers) as crew:
+        return score_fit(window.timeline, fit, own, articles["codes"], crew)
 
 
 def _label_scores(

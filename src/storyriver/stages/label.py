@@ -1,9 +1,10 @@
 """The label stages: what each window's spans are about, then one label for each storyline."""
 
-from storyriver.labels.labeller import LABEL_SETTINGS
 from storyriver.lake import Output, Snapshot
 from storyriver.settings import Settings
 from storyriver.stages.stage import WHOLE_LAKE, Stage, addresses
+
+LABEL_SETTINGS = ("labeller", "judge", "judge_exponents", "thread_word_share", "language", "seed")
 
 
 def _window_inputs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:

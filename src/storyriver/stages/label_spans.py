@@ -1,7 +1,8 @@
 """Labelling one window: its spans, their threads and their turning points."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from storyriver.labels.choice import label_frame, label_topics
 from storyriver.labels.excerpts import joined
 from storyriver.labels.labeller import FittedTopics
-from storyriver.labels.threads import STORYLINE_ARTICLES, storyline_threads
+from storyriver.labels.threads import STORYLINE_ARTICLES, storyline_threads, thread_tables
 from storyriver.labels.turns import label_turns
 from storyriver.lake import Output, Snapshot
 from storyriver.settings import Settings
@@ -20,6 +21,7 @@ from storyriver.tables.model import ASSIGNMENTS, MODEL_TERMS, TOPIC_WORDS
 from storyriver.tables.storylines import TOPIC_ARTICLES, TOPIC_PRESENCE, TOPIC_STEPS
 from storyriver.text.passages import Passages
 from storyriver.topics.corpus import flat
+from storyriver.topics.crew import crew_of
 
 _PLACE = ("topic", "slice_start")
 
@@ -32,11 +34,21 @@ def label_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     if spans.is_empty():
         return Output()
     fitted = fitted_window(snapshot, key, settings.labeller)
-    frames = {
-        SPAN_LABELS: spans.hstack(label_frame(label_topics(fitted, settings))),
-        TURN_LABELS: _turn_labels(snapshot, settings, key),
-    }
-    if threads := list(_threads(fitted, settings)):
+    with crew_of(settings.workers) as crew:
+        fits = [
+            crew.begin(partial(storyline_threads, fitted, span, settings))
+            for span in range(spans.height)
+        ]
+        frames = {
+            SPAN_LABELS: spans.hstack(label_frame(label_topics(fitted, settings))),
+            TURN_LABELS: _turn_labels(snapshot, settings, key),
+        }
+        threads = [
+            [table.with_columns(span=span) for table in thread_tables(found, settings)]
+            for span, fit in enumerate(fits)
+            if (found := fit())
+        ]
+    if threads:
         frames[SPAN_THREADS], frames[SPAN_THREAD_ARTICLES] = map(
             pl.concat, zip(*threads, strict=True)
         )
@@ -44,12 +56,6 @@ def label_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     return Output(
         {table: frame.with_columns(window_start=start) for table, frame in frames.items()}
     )
-
-
-def _threads(fitted: FittedTopics, settings: Settings) -> Iterator[list[pl.DataFrame]]:
-    for span in range(len(fitted.topic_words)):
-        if tables := storyline_threads(fitted, span, settings):
-            yield [table.with_columns(span=span) for table in tables]
 
 
 def _turn_labels(snapshot: Snapshot, settings: Settings, key: str) -> pl.DataFrame:

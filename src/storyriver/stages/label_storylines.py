@@ -3,12 +3,12 @@
 import polars as pl
 
 from storyriver.errors import UserError
-from storyriver.labels.labeller import LABEL_SETTINGS
 from storyriver.labels.likeness import likeness
 from storyriver.labels.naming import Choices, Storyline, name_group, name_storylines
 from storyriver.lake import Output, Snapshot, checkpoints
 from storyriver.report import printable
 from storyriver.settings import Settings
+from storyriver.stages.label import LABEL_SETTINGS
 from storyriver.stages.stage import WHOLE_LAKE
 from storyriver.tables.labels import (
     RENAMES,

@@ -10,7 +10,7 @@ from storyriver.lake import Output, Snapshot, Unit, checkpoints
 from storyriver.settings import MOST_TOPICS, Settings
 from storyriver.stages.stage import GRID_SETTINGS, Stage, addresses
 
-_VERSION = 1
+_VERSION = 2
 _SETTINGS = ("topics", "seed", "engine", "drift", *GRID_SETTINGS)
 _TEXT_SETTINGS = ("language", "annotator", "spelling", "stop_list", "stop_words")
 _PAPER_TOPICS, _PAPER_ARTICLES = 104, 83_650

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -22,6 +22,8 @@ from storyriver.tables.model import (
 )
 from storyriver.tables.text import DOCUMENTS, TERMS
 from storyriver.topics import kernels
+from storyriver.topics.arrays import gather
+from storyriver.topics.carrying import carried_over
 from storyriver.topics.corpus import Corpus, flat
 from storyriver.topics.dynamic import fit_dynamic
 from storyriver.topics.fit import DriftingWords, DynamicFit, Start, Timeline, sum_rows
@@ -62,7 +64,7 @@ def gather_window(
         within = pl.col("day").is_between(*reach, closed="left")
         documents = snapshot.scan(DOCUMENTS, other).filter(within).collect()
         numbers = _numbers(vocabularies[other], terms).to_numpy()
-        tokens.append(numbers[flat(documents["terms"])])
+        tokens.append(gather(numbers, flat(documents["terms"])))
         length = pl.col("terms").list.len()
         frames.append(documents.select("article_id", "day", length=length, is_context=other != key))
     articles = grid.with_slice_start(pl.concat(frames))
@@ -102,18 +104,27 @@ def load_window(snapshot: Snapshot, settings: Settings, key: str) -> tuple[Windo
 
 
 def start_from(snapshot: Snapshot, parent: Unit, window: Window) -> Start:
-    """The counts of the parent's fit, in this window's term numbers."""
+    """The parent's fit, in this window's term numbers."""
     earlier = snapshot.read(MODEL_TERMS, parent.key)
-    numbers = earlier.select("term_id", number=_numbers(earlier, window.terms)).drop_nulls().lazy()
+    renumbered = _numbers(earlier, window.terms)
+    numbers = earlier.select("term_id", number=renumbered).drop_nulls().lazy()
     used = (
         snapshot.scan(TOPIC_WORDS, parent.key).filter(pl.col("tokens") > 0).join(numbers, "term_id")
     )
     counts = used.group_by("number", "topic").agg(pl.col("tokens").sum()).collect()
     term_counts = np.zeros((len(window.terms), parent.facts["topics"]), np.float32)
     term_counts[counts["number"].to_numpy(), counts["topic"].to_numpy()] = counts["tokens"]
-    seen = snapshot.scan(ASSIGNMENTS, parent.key).select("article_id").collect().to_series()
-    new = ~window.articles["article_id"].is_in(seen.implode())
-    return Start(term_counts, int(new.sum()) / len(new))
+    ids = window.articles.select("article_id").with_row_index("row").lazy()
+    assigned = snapshot.scan(ASSIGNMENTS, parent.key).select("article_id", "terms", "topics")
+    known = assigned.join(ids, "article_id").sort("row").collect()
+    before = Corpus.from_lists(known["terms"], len(window.terms))
+    return carried_over(
+        window.timeline.corpus,
+        term_counts,
+        known["row"].to_numpy(),
+        replace(before, terms=gather(renumbered.fill_null(-1).to_numpy(), before.terms)),
+        flat(known["topics"]),
+    )
 
 
 def fit(window: Window, topics: int, settings: Settings, start: Start | None = None) -> DynamicFit:

@@ -17,6 +17,7 @@ from storyriver.storylines.window import study
 from storyriver.tables import storylines as tables
 from storyriver.tables.model import ARTICLE_TOPICS, ASSIGNMENTS, MODEL_TERMS, TOPIC_WORDS
 from storyriver.tables.text import MENTIONS
+from storyriver.topics.crew import crew_of
 
 _Boundaries = Mapping[str, tuple[str, str]]
 
@@ -35,7 +36,8 @@ def read_fit(snapshot: Snapshot, key: str) -> Fit:
 def study_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     fit = read_fit(snapshot, key)
     mentions = snapshot.read(MENTIONS, key, *snapshot.units("model")[key].facts["context"])
-    found = study(fit, mentions, date.fromisoformat(key), settings)
+    with crew_of(settings.workers) as crew:
+        found = study(fit, mentions, date.fromisoformat(key), settings, crew)
     own = fit.slices.filter(~pl.col("is_context"))
     return Output(
         {

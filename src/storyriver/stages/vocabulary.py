@@ -33,20 +33,23 @@ def _perform(snapshot: Snapshot, settings: Settings, window: str) -> Output:
     from storyriver.text.annotation import join_days
     from storyriver.text.language import separator
     from storyriver.text.window import read_window
+    from storyriver.topics.crew import crew_of
 
     articles, tokens = join_days(
         (snapshot.read(tables.DAY_TOKENS, day), snapshot.read(tables.DAY_FORMS, day))
         for day in window_days(snapshot, settings)[window]
     )
     _check_language(snapshot, articles, settings.language, window)
-    text = read_window(
-        articles,
-        tokens,
-        snapshot.read(tables.CORRECTIONS, window),
-        settings.language,
-        settings.stop_list,
-        settings.stop_words,
-    )
+    with crew_of(settings.workers) as crew:
+        text = read_window(
+            articles,
+            tokens,
+            snapshot.read(tables.CORRECTIONS, window),
+            settings.language,
+            settings.stop_list,
+            settings.stop_words,
+            crew,
+        )
     left_out = text.articles.filter(~pl.col("is_modelled")).with_columns(
         reason=pl.when(pl.col("other_language").is_not_null())
         .then(pl.lit("other language"))

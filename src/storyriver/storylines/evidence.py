@@ -12,6 +12,7 @@ from storyriver.storylines.fit import Carriers, Fit, Floats, Ints, largest
 from storyriver.storylines.portraits import Names
 from storyriver.storylines.spans import Span
 from storyriver.storylines.turning import Verdict, reached
+from storyriver.topics.crew import Crew
 
 _WORDS = 10
 _SUBJECT_WORDS = 3
@@ -35,7 +36,7 @@ _SCHEMA: dict[str, Any] = {
 
 
 def explain(
-    fit: Fit, spans: Sequence[Span], verdicts: Sequence[Verdict], names: Names
+    fit: Fit, spans: Sequence[Span], verdicts: Sequence[Verdict], names: Names, crew: Crew
 ) -> pl.DataFrame:
     """A row for each slice of each span, tested or not: surges and births need evidence too."""
     tested = {(verdict.step.span, verdict.step.slice): verdict for verdict in verdicts}
@@ -44,8 +45,9 @@ def explain(
         names.names["name"].to_numpy(),
         fit.assignments["article_id"].to_numpy(),
     )
-    rows = []
-    for span in spans:
+
+    def rows_of(number: int) -> list[dict[str, Any]]:
+        span, rows = spans[number], []
         carriers = fit.carriers[span.topic]
         witness = _Witness(fit, carriers, names, labels)
         for previous, current in _neighbours(span, fit, carriers):
@@ -61,6 +63,9 @@ def explain(
                 ([], [], []) if previous is None else witness.gained(previous, current)
             )
             rows.append(row | {"slice": current, "previous": previous})
+        return rows
+
+    rows = [row for found in crew.each(rows_of, len(spans)) for row in found]
     return pl.DataFrame({name: [row.get(name) for row in rows] for name in _SCHEMA}, _SCHEMA)
 
 
@@ -75,7 +80,7 @@ class _Witness:
 
     def __init__(self, fit: Fit, carriers: Carriers, names: Names, labels: _Labels) -> None:
         self._carriers, self._labels = carriers, labels
-        self._held = fit.vocabularies[carriers.articles]
+        self._held = fit.vocabularies
         named, self._name_ids = names.of(carriers)
         self._words, self._names = _Usage(carriers, carriers.words), _Usage(carriers, named)
 
@@ -95,7 +100,8 @@ class _Witness:
         lengths = np.diff(carriers.words.indptr)[rows]
         scores = fullness * carriers.weights[rows] * lengths / (lengths + _FEW_WORDS)
         if leading:
-            scores += scores.max() * self._held[rows][:, leading[:1]].toarray().ravel()
+            held = self._held[carriers.articles[rows]]
+            scores += scores.max() * held[:, leading[:1]].toarray().ravel()
         articles = carriers.articles[rows][largest(scores, _ARTICLES)]
         return (
             self._labels.terms[words].tolist(),

@@ -148,10 +148,6 @@ class Fit:
         shape = self.assignments.height, len(self.terms)
         return sp.csr_array((np.ones(len(terms), bool), (articles, terms)), shape)
 
-    @cached_property
-    def articles_with_term(self) -> Ints:
-        return np.bincount(self.vocabularies.indices, minlength=len(self.terms))
-
     def blind_carriers(self) -> list[Carriers]:
         """Each topic's articles by the time-blind fit, which cannot have adapted to the dates."""
         articles, _, topics = self._tokens

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from scipy.special import gammaln
 
 from storyriver.storylines.fit import Carriers, Floats, Ints
+from storyriver.topics.kernels import kernel
 
 _LEAST_HOLDERS = 5
 _LEAST_GROWTH = 3
@@ -32,32 +33,31 @@ def new_subject(
     carriers: Carriers, held: sp.csr_array, days: Ints, current: Ints, previous: Ints, older: Ints
 ) -> Subject:
     """`held` and `days` have each carrier's terms and day; the last three are rows, by slice."""
-    now, last, before = (
-        np.bincount(held[rows].indices, minlength=held.shape[1])
-        for rows in (current, previous, older)
-    )
+    now, last, before = (_holders(held, rows) for rows in (current, previous, older))
     holders, earlier = now + last + before, np.r_[previous, older]
     # Half an article keeps a thin slice from passing for one in which the word was absent.
     has_grown = now / len(current) >= _LEAST_GROWTH * (last + 0.5) / len(previous)
     # A word that the fit gives to another topic is that one's news, mentioned here in passing.
-    own = np.bincount(carriers.term_ids[carriers.words[current].indices], minlength=len(now))
+    own = np.zeros_like(now)
+    own[carriers.term_ids] = _holders(carriers.words, current)
     terms = np.flatnonzero((now >= _LEAST_HOLDERS) & has_grown & (own >= _LEAST_OWN * now))
     if not len(terms):
         return Subject()
 
-    holds, articles = held[current][:, terms].toarray(), len(current) + len(earlier)
+    articles = len(current) + len(earlier)
     tried = holders[holders >= _LEAST_HOLDERS]
+    holders = holders[terms].astype(np.int64)
 
     def chance(rows: Ints) -> Floats:
         # A word too rare ever to pass is not tried, and so costs the others nothing (Tarone).
         least = np.log(_CREDIBLE / 100) / np.log(len(rows) / articles)
-        tail = _upper_tail(holds[rows].sum(axis=0), holders[terms], len(rows), articles)
-        return np.where(holders[terms] >= least, np.count_nonzero(tried >= least) * tail, 1)
+        tail = _upper_tail(_holders(held, rows)[terms], holders, len(rows), articles)
+        return np.where(holders >= least, np.count_nonzero(tried >= least) * tail, 1)
 
     # News breaks on one day, so each day is tried too. Together they get half the chance of error.
-    p_values, own_days = chance(np.arange(len(current))), np.unique(days[current])
+    p_values, own_days = chance(current), np.unique(days[current])
     if len(own_days) > 1:
-        by_day = [chance(np.flatnonzero(days[current] == day)) for day in own_days]
+        by_day = [chance(current[days[current] == day]) for day in own_days]
         p_values = 2 * np.minimum(p_values, len(by_day) * np.min(by_day, axis=0))
     credible = terms[p_values <= _CREDIBLE]
     if not len(credible):
@@ -71,6 +71,20 @@ def new_subject(
     rises = (after - until_now) / (1 + _THIN_WEIGHT / weights[current].sum())
     order = np.argsort(-rises, kind="stable")
     return Subject(float(p_values.min()), float(rises.max()), tuple(credible[order]))
+
+
+def _holders(matrix: sp.csr_array, rows: Ints) -> Ints:
+    """For each column, how many of these rows have it."""
+    return _count_columns(matrix.indptr, matrix.indices, rows, matrix.shape[1])
+
+
+@kernel
+def _count_columns(starts: Ints, columns: Ints, rows: Ints, width: int) -> Ints:
+    counts = np.zeros(width, np.int32)
+    for row in rows:
+        for column in columns[starts[row] : starts[row + 1]]:
+            counts[column] += 1
+    return counts
 
 
 def _upper_tail(found: Ints, holders: Ints, drawn: int, articles: int) -> Floats:

@@ -14,6 +14,8 @@ from storyriver.storylines.permutation import ShiftTest
 from storyriver.storylines.portraits import distributions
 from storyriver.storylines.spans import LEAST_ARTICLES, LEAST_TO_COMPARE, Span
 from storyriver.storylines.subjects import Subject, new_subject
+from storyriver.topics.crew import Crew
+from storyriver.topics.kernels import kernel
 
 LEAST_STRENGTH = 0.1
 MOST_TURNING = 0.2
@@ -70,17 +72,19 @@ def reached(span: Span, fit: Fit) -> range:
 
 
 def judge_steps(
-    fit: Fit, spans: Sequence[Span], settings: LakeSettings, window: int
+    fit: Fit, spans: Sequence[Span], settings: LakeSettings, window: int, crew: Crew
 ) -> list[Verdict]:
     """Every step with enough articles on both sides. `window` seeds each window differently."""
     by_permutation = settings.turning_rule == "permutation"
     least = LEAST_TO_COMPARE if by_permutation else 1
-    blind = fit.blind_carriers()
-    steps = [
-        step
-        for span in spans
-        for step in _steps(fit, span, blind[span.topic], least, (settings.seed, window))
-    ]
+    find_spread = crew.begin(lambda: np.bincount(fit.vocabularies.indices))
+    blind, spread = fit.blind_carriers(), find_spread()
+
+    def steps_of(number: int) -> list[Step]:
+        span = spans[number]
+        return list(_steps(fit, span, blind[span.topic], spread, least, (settings.seed, window)))
+
+    steps = [step for found in crew.each(steps_of, len(spans)) for step in found]
     if not steps:
         return []
     if by_permutation:
@@ -96,21 +100,21 @@ def judge_steps(
 
 
 def _steps(
-    fit: Fit, span: Span, carriers: Carriers, least: int, seed: tuple[int, int]
+    fit: Fit, span: Span, carriers: Carriers, spread: Ints, least: int, seed: tuple[int, int]
 ) -> Iterator[Step]:
     """Into each slice that has enough articles, from the last one that had."""
     shown = fit.carriers[span.topic].sizes
     filled = [at for at in span.slices if carriers.sizes[at] >= least and shown[at]]
-    words, held = _telling_words(fit, carriers), fit.vocabularies[carriers.articles]
+    words, held = _telling_words(carriers, spread), fit.vocabularies[carriers.articles]
     days = fit.assignments["day"].to_physical().to_numpy()[carriers.articles]
-    since = span.first
+    totals, since = carriers.by_slice(words, np.ones(len(days))).toarray(), span.first
     for previous, current in pairwise(filled):
         if current not in reached(span, fit):
             continue
         before, after = (np.r_[carriers.rows(at)] for at in (previous, current))
-        change = words[after].sum(axis=0) / len(after) - words[before].sum(axis=0) / len(before)
-        before = _without_echoes(held, before, words[before] @ -change)
-        after = _without_echoes(held, after, words[after] @ change)
+        blame = words @ (totals[current] / len(after) - totals[previous] / len(before))
+        before = _without_echoes(held, before, -blame[before])
+        after = _without_echoes(held, after, blame[after])
         older = np.r_[carriers.rows(since, previous - 1)]
         rng = np.random.default_rng([*seed, span.topic, current])
         shift = ShiftTest(words[np.r_[before, after]], len(before), rng)
@@ -122,15 +126,16 @@ def _steps(
             since = current
 
 
-def _telling_words(fit: Fit, carriers: Carriers) -> sp.csr_array:
+def _telling_words(carriers: Carriers, spread: Ints) -> sp.csr_array:
     """Each article as the test sees it. No weight here knows a date, so shuffling stays fair.
 
     A word counts for less the more of the topic's articles have it, and the more of its articles
     lie outside the topic. Otherwise the words that never change would drown those that do.
+    `spread` is the number of the window's articles that hold each term.
     """
     holders = np.bincount(carriers.words.indices, minlength=len(carriers.term_ids))
     rarity = np.log((len(carriers.weights) + 1) / holders)
-    loyalty = np.sqrt(holders / fit.articles_with_term[carriers.term_ids])
+    loyalty = np.sqrt(holders / spread[carriers.term_ids])
     words = unit_rows((carriers.words * (rarity * loyalty)).tocsr())
     words = (words * np.sqrt(carriers.weights)[:, None]).tocsr()
     return words[:, largest(words.sum(axis=0) * (holders >= LEAST_ARTICLES), _TESTED_WORDS)]
@@ -142,11 +147,27 @@ def _without_echoes(held: sp.csr_array, rows: Ints, blame: Floats) -> Ints:
     Only the articles that do most for the change are compared, as no others can fake a turn.
     """
     suspects = np.argsort(-blame, kind="stable")[:_SUSPECTS]
-    terms = held[rows[suspects]].astype(np.float32)
-    sizes = np.diff(terms.indptr)
-    shared = np.triu((terms @ terms.T).toarray(), 1)
-    is_echo = shared >= np.maximum(_ECHO_SHARE * np.maximum.outer(sizes, sizes), _ECHO_TERMS)
-    return np.delete(rows, suspects[is_echo.any(axis=0)])
+    is_echo = _echoes(held.indptr, held.indices, rows[suspects], held.shape[1])
+    return np.delete(rows, suspects[is_echo])
+
+
+@kernel
+def _echoes(starts: Ints, terms: Ints, rows: Ints, size: int) -> Flags:
+    """Whether each row has most of its terms in common with one before it."""
+    is_echo, holder = np.zeros(len(rows), np.bool_), np.full(size, -1, np.int16)
+    for later, row in enumerate(rows):
+        own = terms[starts[row] : starts[row + 1]]
+        holder[own] = later
+        for other in rows[:later]:
+            theirs = terms[starts[other] : starts[other + 1]]
+            needed = max(_ECHO_SHARE * max(len(own), len(theirs)), _ECHO_TERMS)
+            at_most = len(theirs) if len(own) >= needed else 0
+            for term in theirs:
+                if at_most < needed:
+                    break
+                at_most -= holder[term] != later
+            is_echo[later] |= at_most >= needed
+    return is_echo
 
 
 def _permutation_rule(steps: Sequence[Step], threshold: float | None) -> Flags:

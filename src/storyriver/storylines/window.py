@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import polars as pl
 
@@ -12,6 +13,7 @@ from storyriver.storylines.families import with_families
 from storyriver.storylines.fit import Fit
 from storyriver.storylines.spans import find_spans
 from storyriver.storylines.turning import judge_steps
+from storyriver.topics.crew import ALONE, Crew
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,12 @@ class Findings:
     span_words: pl.DataFrame
 
 
-def study(fit: Fit, mentions: pl.DataFrame, window: date, settings: LakeSettings) -> Findings:
+def study(
+    fit: Fit, mentions: pl.DataFrame, window: date, settings: LakeSettings, crew: Crew = ALONE
+) -> Findings:
+    find_names = crew.begin(partial(portraits.Names, fit, mentions))
     fit = with_families(fit)
-    spans = find_spans(fit)
-    names = portraits.Names(fit, mentions)
-    articles = portraits.carrying_articles(fit, spans)
-    steps = explain(fit, spans, judge_steps(fit, spans, settings, window.toordinal()), names)
-    starts = fit.slices["slice_start"]
+    spans, names, starts = find_spans(fit), find_names(), fit.slices["slice_start"]
 
     def dated(frame: pl.DataFrame) -> pl.DataFrame:
         return frame.with_columns(
@@ -40,12 +41,19 @@ def study(fit: Fit, mentions: pl.DataFrame, window: date, settings: LakeSettings
             topic=fit.leaders[frame["slice"].to_numpy(), frame["topic"].to_numpy()],
         )
 
-    return Findings(
-        presence=dated(portraits.presence(fit, spans, articles)),
-        words=dated(portraits.top_words(fit, spans)),
-        articles=dated(articles.filter(pl.col("slice").is_in(fit.own))),
-        names=dated(portraits.leading_names(fit, spans, names)),
-        similarities=dated(portraits.similarities(fit, spans)),
-        steps=dated(steps).with_columns(previous_slice=starts.gather(steps["previous"])),
-        span_words=portraits.span_words(fit, spans).with_columns(window_start=window),
-    )
+    def portray() -> dict[str, pl.DataFrame]:
+        articles = portraits.carrying_articles(fit, spans)
+        return {
+            "presence": dated(portraits.presence(fit, spans, articles)),
+            "words": dated(portraits.top_words(fit, spans)),
+            "articles": dated(articles.filter(pl.col("slice").is_in(fit.own))),
+            "names": dated(portraits.leading_names(fit, spans, names)),
+            "similarities": dated(portraits.similarities(fit, spans)),
+            "span_words": portraits.span_words(fit, spans).with_columns(window_start=window),
+        }
+
+    portrayed = crew.begin(portray)
+    verdicts = judge_steps(fit, spans, settings, window.toordinal(), crew)
+    steps = explain(fit, spans, verdicts, names, crew)
+    steps = dated(steps).with_columns(previous_slice=starts.gather(steps["previous"]))
+    return Findings(steps=steps, **portrayed())

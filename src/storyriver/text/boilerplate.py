@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from storyriver.text.tokens import NUMBER, Mask, Tokens, previous, ranges, sums
+from storyriver.text.tokens import NUMBER, Mask, Tokens, previous, ranges
+from storyriver.topics.arrays import sums
 from storyriver.topics.kernels import kernel
 
 # A stock phrase is in this many stories on this many days, or in this share of all stories.
@@ -16,13 +17,15 @@ SAME_PLACE_SHARE = 0.7
 MOST_ECHO = 1 / 3
 
 
-def find_boilerplate(tokens: Tokens, days: pl.Series, stories: NDArray[np.int64]) -> Mask:
+def find_boilerplate(
+    tokens: Tokens, segments: pl.DataFrame, days: pl.Series, stories: NDArray[np.int64]
+) -> Mask:
     """Which tokens are boilerplate. The forms have `key_id` and `is_content`.
 
     Articles that are copies of each other have one number in `stories`, and count once.
     """
     keys, content = tokens.each("key_id"), tokens.each("is_content")
-    segments = _segments(tokens, keys, content).with_columns(
+    segments = segments.with_columns(
         day=pl.lit(days).gather(pl.col("article")),
         story=pl.lit(pl.Series(stories)).gather(pl.col("article")),
     )
@@ -40,7 +43,7 @@ def find_boilerplate(tokens: Tokens, days: pl.Series, stories: NDArray[np.int64]
     return found & np.repeat(sums(content & ~found, bounds) > 0, np.diff(bounds))
 
 
-def _segments(tokens: Tokens, keys: NDArray[np.int32], content: Mask) -> pl.DataFrame:
+def find_segments(tokens: Tokens) -> pl.DataFrame:
     """Sentences, cut again at the marks that set off a credit or a series title."""
     surface = pl.col("surface")
     begins = (
@@ -57,10 +60,10 @@ def _segments(tokens: Tokens, keys: NDArray[np.int32], content: Mask) -> pl.Data
         {
             "article": texts // 2,
             "in_headline": texts % 2 == 0,
-            "hash": _hashes(keys, bounds) + (texts % 2).astype(np.uint64),
+            "hash": _hashes(tokens.each("key_id"), bounds) + (texts % 2).astype(np.uint64),
             "first": bounds[:-1],
             "length": np.diff(bounds),
-            "words": sums(content, bounds),
+            "words": sums(tokens.each("is_content"), bounds),
             "figures": sums(tokens.each(pl.col("entity").eq_missing(NUMBER)), bounds),
             "from_start": numbers - text_firsts[texts],
             "from_end": text_firsts[texts + 1] - numbers,

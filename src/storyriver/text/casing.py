@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from storyriver.text.language import among, function_words, sentence_starters
-from storyriver.text.tokens import NAME_KINDS, Tokens, following, previous, sums
+from storyriver.text.tokens import NAME_KINDS, Tokens, following, previous
+from storyriver.topics.arrays import sums
 
 # inside: mid-sentence, where a capital is the writer's choice. chained: the same, but beside
 # another capital. first: where any word would have one, as at the start of a sentence or in Title

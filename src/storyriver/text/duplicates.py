@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from storyriver.text.tokens import NUMBER, Mask, Tokens, offsets, sums
+from storyriver.text.tokens import NUMBER, Mask, Tokens, offsets
+from storyriver.topics.arrays import sums
 from storyriver.topics.kernels import kernel
 
 LEAST_RESEMBLANCE = 0.7
@@ -22,39 +23,45 @@ _WORD, _CONTENT, _FACT, _NAME = range(4)
 _MULTIPLIERS = np.random.default_rng(0).integers(0, 2**32, _BANDS * _ROWS, np.uint32) | 1
 
 
-def find_originals(
-    tokens: Tokens, articles: pl.DataFrame, named: Mask, ignored: Mask | None = None
-) -> NDArray[np.int64]:
-    """For each article, the row of the one that counts for it: its own, if it is no copy.
+class Lookalikes:
+    """The articles that may be copies of each other.
 
     The forms have `key_id` and `is_content`; the articles `article_id`, `day` and `text_hash`.
     """
-    is_word = tokens.each(pl.col("key").str.contains(r"[\p{L}\p{N}]"))
-    if ignored is not None:
-        is_word = is_word & ~ignored
-    sort = pl.when(pl.col("entity") == NUMBER).then(_FACT).when("is_content").then(_CONTENT)
-    sorts = np.where(named, np.int8(_NAME), tokens.each(sort.otherwise(_WORD).cast(pl.Int8)))
-    starts = offsets(sums(is_word, tokens.starts))
-    words = Tokens(tokens.forms, tokens.ids[is_word], starts)
-    keys = words.each("key_id")
 
-    ranked = articles.with_row_index("row").sort(
-        "day", pl.col("article_id").str.len_chars(), "article_id"
-    )
-    order = ranked["row"].to_numpy().astype(np.int64)
-    exact = ranked.select(pl.col("row").first().over("text_hash")).to_series().to_numpy()
-    signatures = _signatures(keys, words.article_starts, _MULTIPLIERS)
-    originals: NDArray[np.int64] = _originals(
-        order,
-        exact.astype(np.int64),
-        _earlier_in_bucket(signatures, order),
-        signatures,
-        articles["day"].to_physical().to_numpy(),
-        keys,
-        sorts[is_word],
-        starts,
-    )
-    return originals
+    def __init__(self, tokens: Tokens, articles: pl.DataFrame, ignored: Mask | None = None) -> None:
+        self._is_word = tokens.each(pl.col("key").str.contains(r"[\p{L}\p{N}]"))
+        if ignored is not None:
+            self._is_word &= ~ignored
+        self._starts = offsets(sums(self._is_word, tokens.starts))
+        words = Tokens(tokens.forms, tokens.ids[self._is_word], self._starts)
+        sort = pl.when(pl.col("entity") == NUMBER).then(_FACT).when("is_content").then(_CONTENT)
+        self._sorts = words.each(sort.otherwise(_WORD).cast(pl.Int8))
+        self._keys = words.each("key_id")
+        self._days = articles["day"].to_physical().to_numpy()
+
+        ranked = articles.with_row_index("row").sort(
+            "day", pl.col("article_id").str.len_chars(), "article_id"
+        )
+        self._order = ranked["row"].to_numpy().astype(np.int64)
+        exact = ranked.select(pl.col("row").first().over("text_hash")).to_series()
+        self._exact = exact.to_numpy().astype(np.int64)
+        self._signatures = _signatures(self._keys, words.article_starts, _MULTIPLIERS)
+        self._earlier = _earlier_in_bucket(self._signatures, self._order)
+
+    def originals(self, named: Mask) -> NDArray[np.int64]:
+        """For each article, the row of the one that counts for it: its own, if it is no copy."""
+        originals: NDArray[np.int64] = _originals(
+            self._order,
+            self._exact,
+            self._earlier,
+            self._signatures,
+            self._days,
+            self._keys,
+            np.maximum(self._sorts, named[self._is_word] * np.int8(_NAME)),
+            self._starts,
+        )
+        return originals
 
 
 def _earlier_in_bucket(

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from storyriver.text.casing import IS_INSIDE, KEY
 from storyriver.text.language import among, base_code, function_words, lemma_dictionary, words
-from storyriver.text.tokens import Tokens, sums
+from storyriver.text.tokens import Tokens
+from storyriver.topics.arrays import sums
 
 _SCRIPTS = {
     "Latin": "en", "Han": "zh", "Hiragana": "ja", "Hangul": "ko", "Cyrillic": "ru",

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from storyriver.text import chinese, english
+from storyriver.text import english
 from storyriver.text.casing import IS_ACRONYM, IS_INSIDE, KEY, with_positions
 from storyriver.text.language import (
     among,
@@ -24,6 +24,8 @@ _HAS_CAPITAL = _SURFACE.str.contains(r"\p{Lu}")
 
 def annotate(texts: pl.Series, language: str) -> Tokens:
     if base_code(language) == "zh":
+        from storyriver.text import chinese
+
         return with_positions(chinese.annotate(texts), language)
     tokens = with_positions(tokenise(texts, language), language).with_columns(key=KEY)
     tokens = tokens.with_columns(shape=_shape(language))

@@ -11,7 +11,8 @@ import polars as pl
 import pyarrow.compute as pc
 
 from storyriver.text.language import among, base_code, sentence_starters, words
-from storyriver.text.tokens import Tokens, distinct, offsets, previous, ranges, sums
+from storyriver.text.tokens import Tokens, distinct, offsets, previous, ranges
+from storyriver.topics.arrays import sums
 
 LINE_END = "\n"
 LINK = r"(?i:https?://|www\.)\S*[^\s.,;:!?)\]”'>]|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9.-]+[A-Za-z]"

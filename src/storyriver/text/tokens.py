@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from storyriver.topics.arrays import gather, tallies
+
 NAME_KINDS = ("person", "organisation", "place", "other")
 NUMBER = "number"
 
@@ -62,12 +64,11 @@ class Tokens:
 
     def each(self, value: pl.Expr | str) -> NDArray[Any]:
         """A number or truth value of the forms, for each token."""
-        return self.forms.select(value).to_series().to_numpy()[self.ids]
+        return gather(self.forms.select(value).to_series().to_numpy(), self.ids)
 
     def counts(self, where: Mask | None = None) -> NDArray[np.int64]:
         """How many tokens have each form."""
-        ids = self.ids if where is None else self.ids[where]
-        return np.bincount(ids, minlength=self.forms.height)
+        return tallies(self.ids, self.forms.height, where)
 
     def with_columns(self, **columns: pl.Expr | pl.Series) -> Tokens:
         return replace(self, forms=self.forms.with_columns(**columns))
@@ -75,11 +76,10 @@ class Tokens:
     def split(self, choices: NDArray[Any], options: pl.DataFrame) -> Tokens:
         """Tell forms apart by context: each token takes on the row of `options` that it chose."""
         codes = self.ids * np.int32(options.height) + choices.astype(np.int32, copy=False)
-        is_used = np.zeros(self.forms.height * options.height, np.bool_)
-        is_used[codes] = True
+        is_used = tallies(codes, self.forms.height * options.height) > 0
         rows, chosen = np.divmod(np.flatnonzero(is_used), options.height)
         forms = self.forms[rows].with_columns(options[chosen].get_columns())
-        return Tokens(forms, (np.cumsum(is_used, dtype=np.int32) - 1)[codes], self.starts)
+        return Tokens(forms, gather(np.cumsum(is_used, dtype=np.int32) - 1, codes), self.starts)
 
     def flag(self, name: str, mask: Mask) -> Tokens:
         """Turn a fact about tokens into a column of the forms."""
@@ -88,7 +88,7 @@ class Tokens:
     def merged(self, *columns: str) -> Tokens:
         """Keep only these columns of the forms, and unite the forms that then agree."""
         forms, rows = distinct(self.forms.select(columns))
-        return Tokens(forms, rows[self.ids], self.starts)
+        return Tokens(forms, gather(rows, self.ids), self.starts)
 
 
 def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.int32]]:
@@ -108,14 +108,6 @@ def ranges(firsts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.int64]:
     ends = offsets(lengths)
     positions: NDArray[np.int64] = np.repeat(firsts - ends[:-1], lengths) + np.arange(ends[-1])
     return positions
-
-
-def sums(values: NDArray[Any], starts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The sum of each run of `values`; runs may be empty."""
-    totals = np.zeros(len(starts) - 1, np.int64)
-    filled = np.flatnonzero(np.diff(starts))
-    totals[filled] = np.add.reduceat(values, starts[filled], dtype=np.int64)
-    return totals
 
 
 def previous(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,18 +1,22 @@
 """One window's annotated articles, turned into terms, documents, names and passages."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from storyriver.text import names, vocabulary
-from storyriver.text.boilerplate import find_boilerplate
+from storyriver.text.boilerplate import find_boilerplate, find_segments
 from storyriver.text.casing import with_names
-from storyriver.text.duplicates import find_originals
+from storyriver.text.duplicates import Lookalikes
 from storyriver.text.language import listed, separator
 from storyriver.text.passages import LEXICON_SCHEMA
-from storyriver.text.tokens import Mask, Tokens, as_lists, offsets, previous, sums
+from storyriver.text.tokens import Mask, Tokens, as_lists, offsets, previous
+from storyriver.topics.arrays import sums
+from storyriver.topics.crew import ALONE, Crew
+from storyriver.topics.kernels import article_frequencies
 
 # Every combination of what context says about a token, in the order of `_contexts`' codes.
 _CONTEXTS = pl.DataFrame(
@@ -39,13 +43,14 @@ def read_window(
     language: str,
     stop_list: str = "news",
     stop_words: tuple[str, ...] = (),
+    crew: Crew = ALONE,
 ) -> WindowText:
     """The articles have `article_id`, `day`, `text_hash` and `other_language`."""
     lengths = np.diff(tokens.article_starts)
     is_native = articles["other_language"].is_null().to_numpy()
     native_tokens = np.repeat(is_native, lengths)
 
-    tokens, originals = _contexts(_counted(tokens, native_tokens), articles, language)
+    tokens, originals = _contexts(_counted(tokens, native_tokens), articles, language, crew)
     forms = _counted(tokens, native_tokens).forms
     forms = vocabulary.with_terms(forms, corrections, language, stop_list)
     forms = vocabulary.with_roles(forms, language, stop_list, stop_words)
@@ -58,29 +63,32 @@ def read_window(
     numbered = tokens.forms["term"].replace_strict(terms["term"], terms["term_id"], default=None)
     tokens = tokens.with_columns(term_id=pl.when("counts").then(numbered.cast(pl.Int32)))
 
+    named = counted & tokens.each(pl.col("role") == "name")
+    find_mentions = crew.begin(partial(names.mentions, tokens, named, language))
     term_ids = tokens.each(pl.col("term_id").fill_null(-1))
     modelled = counted & (term_ids >= 0)
     term_counts = sums(modelled, tokens.article_starts)
-    documents = as_lists(term_ids[modelled], offsets(term_counts))
-    held = documents.list.unique().explode(empty_as_null=False).to_numpy()
-    mentions = names.mentions(tokens, counted & tokens.each(pl.col("role") == "name"), language)
+    documents = term_ids[modelled], offsets(term_counts)
     passages = tokens.with_columns(
         continues_name=pl.col("part").is_in([names.Part.LATER, names.Part.LINK])
     ).merged(*LEXICON_SCHEMA)
+    articles = articles.with_columns(
+        duplicate_of=pl.when(pl.Series(~is_original)).then(articles["article_id"][originals]),
+        is_modelled=pl.Series(term_counts > 0),
+        terms=as_lists(*documents),
+        forms=as_lists(passages.ids, tokens.article_starts),
+        sentence_lengths=_sentence_lengths(tokens),
+    )
+    terms = terms.with_columns(articles=article_frequencies(*documents, terms.height))
+    funnel, mentions = vocabulary.funnel(tokens.forms), find_mentions()
     return WindowText(
-        articles.with_columns(
-            duplicate_of=pl.when(pl.Series(~is_original)).then(articles["article_id"][originals]),
-            is_modelled=pl.Series(term_counts > 0),
-            terms=documents,
-            forms=as_lists(passages.ids, tokens.article_starts),
-            sentence_lengths=_sentence_lengths(tokens),
-        ),
+        articles,
         passages.forms,
-        terms.with_columns(articles=np.bincount(held, minlength=terms.height)),
+        terms,
         mentions.with_columns(article_id=articles["article_id"][mentions["article"]]).filter(
             pl.Series(term_counts > 0).gather(mentions["article"])
         ),
-        vocabulary.funnel(tokens.forms),
+        funnel,
     )
 
 
@@ -89,7 +97,7 @@ def _counted(tokens: Tokens, where: Mask) -> Tokens:
 
 
 def _contexts(
-    tokens: Tokens, articles: pl.DataFrame, language: str
+    tokens: Tokens, articles: pl.DataFrame, language: str, crew: Crew
 ) -> tuple[Tokens, NDArray[np.int64]]:
     """The tokens with the columns of _CONTEXTS, and for each article the row of its original."""
     forms = with_names(tokens.forms).with_columns(
@@ -97,17 +105,19 @@ def _contexts(
         is_content=vocabulary.is_content(language),
     )
     tokens = Tokens(forms, tokens.ids, tokens.starts)
+    find_parts = crew.begin(partial(names.name_parts, tokens, language))
     number = tokens.each(pl.col("tag") == "NUM")
     scaled = number | (previous(number) & tokens.each(listed("key", language, "units")))
     # Chinese puts a measure word between a number and its noun, so the noun is no unit.
     follows_number = previous(scaled) & ~tokens.each("opens") & bool(separator(language))
-    parts = names.name_parts(tokens, language)
+    lookalikes, segments, parts = Lookalikes(tokens, articles), find_segments(tokens), find_parts()
     named = (parts == names.Part.FIRST) | (parts == names.Part.LATER)
     # Copies repeat sentences as boilerplate does, and boilerplate makes short items look alike.
-    originals = find_originals(tokens, articles, named)
-    stock = find_boilerplate(tokens, articles["day"], originals)
+    originals = lookalikes.originals(named)
+    del lookalikes
+    stock = find_boilerplate(tokens, segments, articles["day"], originals)
     if stock.any():
-        originals = find_originals(tokens, articles, named, ignored=stock)
+        originals = Lookalikes(tokens, articles, ignored=stock).originals(named)
     return tokens.split(parts * 4 + stock * np.int8(2) + follows_number, _CONTEXTS), originals
 
 

@@ -31,13 +31,14 @@ def fit_blind(
     corpus: Corpus, topics: int, start: Start | None, rng: np.random.Generator, crew: Crew
 ) -> Chain:
     chain = Chain(corpus, topics, rng, crew)
-    chain.scatter()
     if not len(corpus.terms):
         return chain
     if start:
-        _lean_on_start(chain, start)
-        rounds, done = max(1, math.ceil(_WARM_ROUNDS * min(1, 2 * start.new_share))), 0
+        chain.assign(_continued(corpus, topics, start, rng, crew))
+        new_share = 1 - start.seen.mean()
+        rounds, done = max(1, math.ceil(_WARM_ROUNDS * min(1, 2 * new_share))), 0
     else:
+        chain.scatter()
         rounds, done = _HOT_ROUNDS + _COOL_ROUNDS, _HOT_ROUNDS
         _temper(chain, rng, crew, rounds)
     while done < rounds:
@@ -55,6 +56,7 @@ def assign_blind(
 ) -> tuple[NDArray[np.uint16], NDArray[np.float32]]:
     """Every token's topic, those held out included, and the topics' prior weights."""
     corpus, held_out = timeline.corpus, timeline.held_out
+    start = start and start.select(corpus, ~held_out)
     chain = fit_blind(corpus.select(~held_out), topics, start, rng, crew)
     assignments = np.empty(len(corpus.terms), np.uint16)
     assignments[corpus.per_token(~held_out)] = chain.assignments
@@ -87,11 +89,17 @@ def _temper(chain: Chain, rng: np.random.Generator, crew: Crew, rounds: int) -> 
     chain.eta = ETA
 
 
-def _lean_on_start(chain: Chain, start: Start) -> None:
-    """Fit with the earlier counts as the prior, then let go of them. Added topics have none."""
+def _continued(
+    corpus: Corpus, topics: int, start: Start, rng: np.random.Generator, crew: Crew
+) -> NDArray[np.uint16]:
+    """Seen articles keep their topics; the others are fitted with the earlier counts as a prior."""
+    chain = Chain(corpus.select(~start.seen), topics, rng, crew)
+    chain.scatter()
     prior = np.zeros_like(chain.term_counts)
     prior[:, : start.term_counts.shape[1]] = start.term_counts
     for learns in (False, True):
         chain.lean_on(prior, learns)
         chain.sweep(_LEANING_SWEEPS)
-    chain.lean_on(None)
+    assignments, seen = np.empty(len(corpus.terms), np.uint16), corpus.per_token(start.seen)
+    assignments[seen], assignments[~seen] = start.assignments, chain.assignments
+    return assignments

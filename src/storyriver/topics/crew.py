@@ -26,8 +26,15 @@ class Crew:
             other.result()
         return [results[piece] for piece in range(pieces)]
 
+    def begin[Result](self, work: Callable[[], Result]) -> Callable[[], Result]:
+        """Start work beside the caller's, if a core is to be had. Call what this returns, once."""
+        return self._pool.submit(work).result if self._pool and self._size > 1 else work
+
+
+ALONE = Crew()
+
 
 @contextmanager
 def crew_of(workers: int) -> Iterator[Crew]:
-    with ThreadPoolExecutor(max(1, workers - 1), thread_name_prefix="sampler") as pool:
+    with ThreadPoolExecutor(max(1, workers - 1), thread_name_prefix="crew") as pool:
         yield Crew(pool, workers)

@@ -21,8 +21,8 @@ from storyriver.topics.crew import Crew, crew_of
 from storyriver.topics.fit import DriftingWords, DynamicFit, Start, Timeline, sum_rows
 from storyriver.topics.walk import walk_rates
 
-_SETTLING_SWEEPS = 10
-_AVERAGED_SWEEPS = 10
+_SETTLING_SWEEPS = 2
+_AVERAGED_SWEEPS = 8
 _NEAR_WEIGHT = 0.5
 _FAR_WEIGHT = 0.25
 _LEAST_COUNT = 0.15

@@ -37,8 +37,14 @@ class Start:
 
     term_counts: NDArray[np.float32]
     """This corpus's terms by the earlier topics."""
-    new_share: float = 1.0
-    """The share of this corpus that the earlier fit has not seen."""
+    seen: NDArray[np.bool_]
+    """Whether the earlier fit has seen each of this corpus's articles."""
+    assignments: NDArray[np.uint16]
+    """The topics that it gave to the tokens of those."""
+
+    def select(self, corpus: Corpus, chosen: NDArray[np.bool_]) -> Start:
+        kept = np.repeat(chosen[self.seen], corpus.lengths[self.seen])
+        return Start(self.term_counts, self.seen[chosen], self.assignments[kept])
 
 
 @dataclass(frozen=True)
