@@ -13,6 +13,7 @@ from storyriver.storylines.portraits import Names
 from storyriver.storylines.spans import Span
 from storyriver.storylines.turning import Verdict, reached
 from storyriver.topics.crew import Crew
+from storyriver.topics.kernels import kernel
 
 _WORDS = 10
 _SUBJECT_WORDS = 3
@@ -95,7 +96,7 @@ class _Witness:
         words = list(dict.fromkeys([*leading, *carriers.term_ids[telling]]))[:_WORDS]
         names = self._name_ids[_telling(self._names.gains(here, there, is_sure), _NAMES)]
         # The constant lets weight decide where nothing was gained.
-        fullness = carriers.directions[rows][:, telling] @ gains[telling] + 1e-9
+        fullness = _along(carriers.directions, rows, telling, gains) + 1e-9
         # An article of a word or two is full of them by chance.
         lengths = np.diff(carriers.words.indptr)[rows]
         scores = fullness * carriers.weights[rows] * lengths / (lengths + _FEW_WORDS)
@@ -117,7 +118,7 @@ class _Usage:
         sums = carriers.by_slice(counts, np.sqrt(carriers.weights)).toarray()
         self._shares = sums / np.maximum(sums.sum(axis=1, keepdims=True), 1e-9)
         self._holders = carriers.by_slice(counts.sign(), np.ones(counts.shape[0])).toarray()
-        self._sizes = carriers.sizes
+        self._roots, self._sizes = np.sqrt(self._shares), carriers.sizes
 
     def gains(self, here: int, there: int | None, is_sure: bool) -> Floats:
         """Differences of roots, by which a new word outranks a common one that rose as much.
@@ -126,17 +127,19 @@ class _Usage:
         If none does, as in a surge of more of the same, the slice's main words stand in.
         """
         # One article's quirk is no evidence.
-        now = np.sqrt(self._shares[here]) * (self._holders[here] >= min(self._sizes[here], 2))
+        now = self._roots[here] * (self._holders[here] >= min(self._sizes[here], 2))
         if there is None:
             return np.asarray(now)
-        has_grown = np.square(now) >= _LEAST_GROWTH * self._shares[there]
+        grown = np.flatnonzero((now > 0) & (np.square(now) >= _LEAST_GROWTH * self._shares[there]))
         if not is_sure:
-            has_grown &= self._standard_rise(here, there) >= _LEAST_DEVIATIONS
-        gains = (now - np.sqrt(self._shares[there])) * has_grown
-        return np.asarray(gains if is_sure or gains.any() else now)
+            grown = grown[self._standard_rise(here, there, grown) >= _LEAST_DEVIATIONS]
+        gains = np.zeros_like(now)
+        gains[grown] = now[grown] - self._roots[there, grown]
+        return np.asarray(gains if is_sure or len(grown) else now)
 
-    def _standard_rise(self, here: int, there: int) -> Floats:
-        (now, then), (size, other) = self._holders[[here, there]], self._sizes[[here, there]]
+    def _standard_rise(self, here: int, there: int, columns: Ints) -> Floats:
+        now, then = self._holders[here, columns], self._holders[there, columns]
+        size, other = self._sizes[[here, there]]
         share = (now + then) / (size + other)
         deviation = np.sqrt(share * (1 - share) * (1 / size + 1 / other))
         return np.asarray((now / size - then / other) / np.maximum(deviation, 1e-9))
@@ -149,6 +152,23 @@ def _neighbours(span: Span, fit: Fit, carriers: Carriers) -> Iterator[tuple[int 
             if current in reached(span, fit):
                 yield previous, current
             previous = current
+
+
+def _along(matrix: sp.csr_array, rows: slice, columns: Ints, weights: Floats) -> Floats:
+    """Each row's weighted sum over a few columns, without copying them out."""
+    chosen = np.zeros_like(weights)
+    chosen[columns] = weights[columns]
+    starts = matrix.indptr[rows.start : rows.stop + 1]
+    return _products(starts, matrix.indices, matrix.data, chosen)
+
+
+@kernel
+def _products(starts: Ints, columns: Ints, values: Floats, weights: Floats) -> Floats:
+    sums = np.zeros(len(starts) - 1)
+    for row in range(len(sums)):
+        for entry in range(starts[row], starts[row + 1]):
+            sums[row] += values[entry] * weights[columns[entry]]
+    return sums
 
 
 def _telling(gains: Floats, count: int) -> Ints:

@@ -18,12 +18,10 @@ class ShiftTest:
     earlier: int
     rng: np.random.Generator
     distance: float = field(init=False)
+    """Known, as is all the rest, once it has been shuffled."""
     shuffles: int = 0
     as_large: int = 0
     _shuffled_sum: float = 0.0
-
-    def __post_init__(self) -> None:
-        self.distance = float(self._distances(0)[0])
 
     @property
     def strength(self) -> float:
@@ -34,7 +32,8 @@ class ShiftTest:
         return (1 + self.as_large) / (1 + self.shuffles)
 
     def shuffle(self, times: int) -> None:
-        distances = self._distances(times)[1:]
+        found = self._distances(times)
+        self.distance, distances = float(found[0]), found[1:]
         self.shuffles += times
         self.as_large += int((distances >= self.distance - 1e-9).sum())
         self._shuffled_sum += float(distances.sum())
@@ -46,8 +45,8 @@ class ShiftTest:
         return _shuffled_distances(
             words.indptr.astype(np.uint32),
             words.indices.astype(np.uint16),
-            words.data.astype(np.float64),
-            words.sum(axis=0, dtype=np.float64),
+            words.data.astype(np.float64, copy=False),
+            np.bincount(words.indices, words.data, words.shape[1]),
             order,
             min(self.earlier, rows - self.earlier),
             times,

@@ -21,6 +21,7 @@ _HOT_ALPHA = 0.3
 _HOTTEST_ETA = 0.15
 _HOT_PRIOR_SHARE = 0.2
 _WARM_ROUNDS = 8
+_LEAST_SWEEPS = 4
 _LEANING_SWEEPS = 5
 _FOLD_IN_SWEEPS = 20
 # A story that is being followed is broken up only for a clear gain.
@@ -33,10 +34,14 @@ def fit_blind(
     chain = Chain(corpus, topics, rng, crew)
     if not len(corpus.terms):
         return chain
+    sweeps = _SWEEPS_A_ROUND
     if start:
         chain.assign(_continued(corpus, topics, start, rng, crew))
+        chain.learn_alpha()
         new_share = 1 - start.seen.mean()
-        rounds, done = max(1, math.ceil(_WARM_ROUNDS * min(1, 2 * new_share))), 0
+        due = _WARM_ROUNDS * min(1, 2 * new_share)
+        rounds, done = max(1, math.ceil(due)), 0
+        sweeps = min(sweeps, max(_LEAST_SWEEPS, math.ceil(due * sweeps)))
     else:
         chain.scatter()
         rounds, done = _HOT_ROUNDS + _COOL_ROUNDS, _HOT_ROUNDS
@@ -44,7 +49,7 @@ def fit_blind(
     while done < rounds:
         regroup(chain, rng, crew, _WARM_CAUTION if start else 1)
         for _ in range(2):
-            chain.sweep(_SWEEPS_A_ROUND // 2)
+            chain.sweep(sweeps // 2)
             chain.learn_alpha()
         done += 1
         progress.report(SHARE_OF_TIME * done / rounds)
