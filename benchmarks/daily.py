@@ -4,6 +4,7 @@ Both lakes end in the same window of the same generated archive, and lack its la
 file then appears in the recorded folder, and `storyriver run --direct` is timed as a process.
 """
 
+import os
 import resource
 import shutil
 import statistics
@@ -33,19 +34,23 @@ def _children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def one_more_day(folder: Path, days: list[Path], repeats: int) -> list[tuple[float, float]]:
-    source, base, lake = folder / "source", folder / "base", folder / "lake"
+def prepare(folder: Path, days: list[Path]) -> None:
+    """A lake of all but the last day, whose file then appears in the recorded folder."""
+    source = folder / "source"
     source.mkdir(parents=True)
     for day in days[:-1]:
         shutil.copy(day, source)
-    timed("run", source, "--lake", base)
+    timed("run", source, "--lake", folder / "base")
     shutil.copy(days[-1], source)
-    times = []
-    for _ in range(repeats):
-        shutil.copytree(base, lake)
-        times.append(timed("run", "--lake", lake))
-        shutil.rmtree(lake)
-    return times
+
+
+def one_more_day(folder: Path) -> tuple[float, float]:
+    shutil.copytree(folder / "base", folder / "lake")
+    # Or the run's own flushes would wait for the copy to reach the disk.
+    os.sync()
+    seconds = timed("run", "--lake", folder / "lake")
+    shutil.rmtree(folder / "lake")
+    return seconds
 
 
 @click.command(help=__doc__)
@@ -62,14 +67,15 @@ def main(daily: int, windows: int, repeats: int) -> None:
         year, window = days[:-2], days[-7 * WINDOW_WEEKS : -2]
         short, afresh = "one day, lake of six weeks", "that window afresh"
         long = f"one day, lake of {weeks} weeks"
-        times = {
-            short: one_more_day(folder / "short", window, repeats),
-            long: one_more_day(folder / "long", year, repeats),
-            afresh: [
-                timed("run", folder / "short" / "source", "--lake", folder / f"fresh-{repeat}")
-                for repeat in range(repeats)
-            ],
-        }
+        prepare(folder / "short", window)
+        prepare(folder / "long", year)
+        times: dict[str, list[tuple[float, float]]] = {short: [], long: [], afresh: []}
+        # In turns, since a machine's speed drifts.
+        for repeat in range(repeats):
+            times[short].append(one_more_day(folder / "short"))
+            times[long].append(one_more_day(folder / "long"))
+            fresh = folder / f"fresh-{repeat}"
+            times[afresh].append(timed("run", folder / "short" / "source", "--lake", fresh))
     wall = {name: statistics.median(wall for wall, _ in runs) for name, runs in times.items()}
     for name, runs in times.items():
         cpu = statistics.median(cpu for _, cpu in runs)

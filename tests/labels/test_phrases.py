@@ -94,7 +94,6 @@ def test_a_topic_of_tables_is_no_story(labels):
     assert [labels[story].is_story for story in stories] == [True, True, True, False]
 
 
-@pytest.mark.xfail(strict=True, reason="A label that is in no headline scores too low.")
 def test_a_story_that_no_headline_names_is_a_story(labels):
     assert labels["verb"].is_story
 
