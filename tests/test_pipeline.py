@@ -52,6 +52,15 @@ def test_planning_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+@pytest.mark.parametrize("command", [["status"], ["run", "--direct"], ["show", "1"]])
+def test_a_command_with_nothing_to_compute_loads_no_compiler(own_lake, command):
+    python = [sys.executable, "-X", "importtime", "-m", "storyriver"]
+    done = subprocess.run([*python, *command, "--lake", own_lake], capture_output=True, check=True)
+    imported = {line.split()[-1] for line in done.stderr.decode().splitlines() if line.strip()}
+    assert "storyriver.lake" in imported
+    assert not {"numba", "scipy"} & imported
+
+
 def test_more_topics_redo_the_model_and_no_text_and_are_remembered(own_lake):
     outcome = storyriver.run(lake=own_lake, topics=12)
     assert {"model", "storylines", "label", "evaluate", "river"} <= outcome.redone.keys()

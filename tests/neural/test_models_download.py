@@ -9,7 +9,8 @@ from click.testing import CliRunner
 
 from storyriver.cli import storyriver
 from storyriver.errors import UserError
-from storyriver.text.stanza_annotator import annotate, installed_version
+from storyriver.text.stanza_annotator import annotate
+from storyriver.text.stanza_models import installed_version
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from storyriver.text.stanza_annotator import (
     LONGEST_PIECE,
     annotate,
     entity_kind,
-    installed_version,
     pieces,
 )
+from storyriver.text.stanza_models import installed_version
 from storyriver.text.tokens import TOKEN_SCHEMA
 
 SALE = "Anna Berg bought the ferries in Norvia. Meridian Airways sold 45 percent on Monday."
@@ -160,7 +160,7 @@ def test_the_version_follows_the_models_and_needs_them_all(models):
 
 def test_asking_for_the_version_imports_no_torch(models):
     script = (
-        "import sys; from storyriver.text.stanza_annotator import installed_version;"
+        "import sys; from storyriver.text.stanza_models import installed_version;"
         "assert installed_version('en') and 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -10,7 +10,6 @@ from storyriver.lake import Lake, Snapshot
 from storyriver.stages import extract
 from storyriver.stages.passages import load_passages
 from storyriver.tables import text as tables
-from storyriver.text import stanza_annotator
 
 WINDOW = "2023-12-11"
 NEWS = [
@@ -96,7 +95,7 @@ def test_without_models_auto_is_rules_and_stanza_an_error(tmp_path, monkeypatch,
 
 
 def test_only_a_new_lake_takes_up_stanza(lake, tmp_path, monkeypatch):
-    monkeypatch.setattr(stanza_annotator, "installed_version", lambda language: "1")
+    monkeypatch.setattr("storyriver.text.stanza_models.installed_version", lambda language: "1")
     assert pipeline.settings_for(Snapshot(tmp_path), {}).annotator == "stanza"
     assert pipeline.settings_for(lake, {"annotator": "auto"}).annotator == "rules"
 

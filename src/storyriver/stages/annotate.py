@@ -17,8 +17,7 @@ logger = logging.getLogger(__name__)
 def settle(settings: Settings, snapshot: Snapshot) -> Settings:
     """Replace the annotator `auto` by the one that the lake will keep, and check that it runs."""
     from storyriver.text.language import require_rules
-    from storyriver.text.stanza_annotator import installed_version
-    from storyriver.text.stanza_models import download_command
+    from storyriver.text.stanza_models import download_command, installed_version
 
     language, annotator = settings.language, settings.annotator
     if annotator == "auto" and snapshot.settings.get("language") == language:
@@ -48,7 +47,7 @@ def _announce(lake: Path, line: str) -> None:
 
 
 def _model_version(settings: Settings) -> str | None:
-    from storyriver.text.stanza_annotator import installed_version
+    from storyriver.text.stanza_models import installed_version
 
     return installed_version(settings.language) if settings.annotator == "stanza" else None
 

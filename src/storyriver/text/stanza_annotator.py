@@ -37,12 +37,6 @@ _CONTENT_TAGS = ("PROPN", "NOUN", "VERB", "ADJ", "ADV")
 _turn = threading.Lock()
 
 
-def installed_version(language: str) -> str | None:
-    """The version of Stanza and of the language's models, if all are here. Imports no torch."""
-    models = stanza_models.installed(language)
-    return models.version if models else None
-
-
 def annotate(texts: Sequence[str], language: str) -> pl.DataFrame:
     """The texts' tokens, as a frame of TOKEN_SCHEMA. A line break ends a sentence."""
     numbers: dict[str, int] = {}
@@ -55,7 +49,7 @@ def annotate(texts: Sequence[str], language: str) -> pl.DataFrame:
         return TOKEN_SCHEMA.to_frame()
     frames, done, total = [], 0, sum(map(len, numbers))
     with _turn:
-        pipeline = _pipeline(language, installed_version(language))
+        pipeline = _pipeline(language, stanza_models.installed_version(language))
         for batch in _batches(numbers, _BATCH_CHARACTERS[pipeline.device]):
             documents = zip(batch, pipeline.bulk_process(batch), strict=True)
             rows = [(numbers[piece], *row) for piece, doc in documents for row in _rows(doc)]

@@ -83,6 +83,12 @@ def installed(language: str) -> Models | None:
     return models if models and all(path.is_file() for path in models.files) else None
 
 
+def installed_version(language: str) -> str | None:
+    """The version of Stanza and of the language's models, if all are here. Imports no torch."""
+    models = installed(language)
+    return models.version if models else None
+
+
 def download(language: str) -> Models:
     """Fetch the files that are missing or differ from Stanza's catalogue."""
     if not find_spec("stanza"):
