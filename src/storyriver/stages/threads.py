@@ -14,7 +14,6 @@ from storyriver.lake import Output, Snapshot, Unit, checkpoints
 from storyriver.report import Section, counted, number, printable
 from storyriver.settings import Settings
 from storyriver.stages.label_storylines import live_id
-from storyriver.stages.passages import load_passages
 from storyriver.stages.stage import Runner, addresses
 from storyriver.tables.labels import EVENT_THREAD_ARTICLES, EVENT_THREADS, EVENTS, STORYLINE_EVENT
 
@@ -111,6 +110,7 @@ def fit_event(snapshot: Snapshot, article_ids: Iterable[str], settings: Settings
     """With the settings that `event_settings` gives."""
     from storyriver.labels.excerpts import joined
     from storyriver.labels.threads import fit_threads
+    from storyriver.stages.passages import load_passages
 
     wanted = list(article_ids)
     windows = [load_passages(snapshot, key, wanted) for key in snapshot.units("vocabulary")]
