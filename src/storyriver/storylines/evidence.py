@@ -13,7 +13,6 @@ from storyriver.storylines.portraits import Names
 from storyriver.storylines.spans import Span
 from storyriver.storylines.turning import Verdict, reached
 from storyriver.topics.crew import Crew
-from storyriver.topics.kernels import kernel
 
 _WORDS = 10
 _SUBJECT_WORDS = 3
@@ -95,8 +94,10 @@ class _Witness:
         leading = list(subject[:_SUBJECT_WORDS])
         words = list(dict.fromkeys([*leading, *carriers.term_ids[telling]]))[:_WORDS]
         names = self._name_ids[_telling(self._names.gains(here, there, is_sure), _NAMES)]
+        worth = np.zeros_like(gains)
+        worth[telling] = gains[telling]
         # The constant lets weight decide where nothing was gained.
-        fullness = _along(carriers.directions, rows, telling, gains) + 1e-9
+        fullness = carriers.directions[rows] @ worth + 1e-9
         # An article of a word or two is full of them by chance.
         lengths = np.diff(carriers.words.indptr)[rows]
         scores = fullness * carriers.weights[rows] * lengths / (lengths + _FEW_WORDS)
@@ -152,23 +153,6 @@ def _neighbours(span: Span, fit: Fit, carriers: Carriers) -> Iterator[tuple[int 
             if current in reached(span, fit):
                 yield previous, current
             previous = current
-
-
-def _along(matrix: sp.csr_array, rows: slice, columns: Ints, weights: Floats) -> Floats:
-    """Each row's weighted sum over a few columns, without copying them out."""
-    chosen = np.zeros_like(weights)
-    chosen[columns] = weights[columns]
-    starts = matrix.indptr[rows.start : rows.stop + 1]
-    return _products(starts, matrix.indices, matrix.data, chosen)
-
-
-@kernel
-def _products(starts: Ints, columns: Ints, values: Floats, weights: Floats) -> Floats:
-    sums = np.zeros(len(starts) - 1)
-    for row in range(len(sums)):
-        for entry in range(starts[row], starts[row + 1]):
-            sums[row] += values[entry] * weights[columns[entry]]
-    return sums
 
 
 def _telling(gains: Floats, count: int) -> Ints:

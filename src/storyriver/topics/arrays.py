@@ -1,13 +1,9 @@
 """Passes over an array with a value a token. NumPy's would first widen every index to 64 bits."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from storyriver.topics.kernels import Array, kernel
-
-Mask = NDArray[np.bool_]
 
 
 def gather(values: Array, ids: NDArray[np.int32]) -> Array:
@@ -19,7 +15,7 @@ def gather(values: Array, ids: NDArray[np.int32]) -> Array:
     return found
 
 
-def tallies(ids: NDArray[np.int32], size: int, where: Mask | None = None) -> NDArray[np.int64]:
+def tallies(ids: NDArray[np.int32], size: int, where: Array | None = None) -> NDArray[np.int64]:
     """How often each id below `size` occurs."""
     counts = np.zeros(size, np.int64)
     _tally(_frozen(ids), _frozen(np.ones(len(ids), np.bool_) if where is None else where), counts)
@@ -32,7 +28,7 @@ def sums(values: Array, starts: NDArray[np.int64]) -> NDArray[np.int64]:
     return totals
 
 
-def _frozen(values: NDArray[Any]) -> NDArray[Any]:
+def _frozen(values: Array) -> Array:
     """Numba would compile once for arrays that can be written to, and again for the others."""
     view = np.ascontiguousarray(values).view()
     view.flags.writeable = False
@@ -48,7 +44,7 @@ def _gather(values: Array, ids: Array, found: Array) -> None:
 
 
 @kernel
-def _tally(ids: Array, where: Mask, counts: Array) -> None:
+def _tally(ids: Array, where: Array, counts: Array) -> None:
     for at in range(len(ids)):
         if np.uint32(ids[at]) >= len(counts):
             raise IndexError("An id is out of range")
