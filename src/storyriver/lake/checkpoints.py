@@ -63,9 +63,8 @@ def save(root: Path, stage: str, key: str, fingerprint: str, address: str, outpu
     with staged(root) as folder:
 
         def write(table: Table) -> tuple[str, int]:
-            frames = output.tables[table]
-            parts = [frames] if isinstance(frames, pl.DataFrame) else frames
-            return table.name, parquet.write(table, parts, folder / f"{table.name}.parquet")
+            path = folder / f"{table.name}.parquet"
+            return table.name, parquet.write(table, output.tables[table], path)
 
         with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
             rows = dict((pool.map if are_made else map)(write, output.tables))

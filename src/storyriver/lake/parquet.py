@@ -1,6 +1,7 @@
 """Parquet files that match their table's declaration."""
 
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -20,7 +21,7 @@ _TYPES: dict[str, pl.DataType] = {
     "DATE": pl.Date(),
     "VARCHAR": pl.String(),
 }
-_ROW_GROUP_BYTES = 32 << 20
+_ROW_GROUP_BYTES = 16 << 20
 
 
 def schema(table: Table) -> pl.Schema:
@@ -33,8 +34,20 @@ def scan(table: Table, files: Sequence[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(list(files), glob=False, hive_partitioning=False)
 
 
-def write(table: Table, frames: Iterable[pl.DataFrame], path: Path) -> int:
-    """Write frames whose keys follow one another; return the rows. No rows leave no file."""
+def write(table: Table, frames: pl.DataFrame | Iterable[pl.DataFrame], path: Path) -> int:
+    """Write a frame, or frames whose keys follow on; return the rows. No rows leave no file."""
+    if not isinstance(frames, pl.DataFrame):
+        return _stream(table, frames, path)
+    if frames.height:
+        checked, encoded = _checked(table, frames), BytesIO()
+        checked.write_parquet(encoded, compression_level=1, row_group_size=_group_rows(checked))
+        # Python does the writing, so that a full disk is an OSError, and is retried.
+        path.write_bytes(encoded.getbuffer())
+    return frames.height
+
+
+def _stream(table: Table, frames: Iterable[pl.DataFrame], path: Path) -> int:
+    """Arrow writes a frame at a time, but on one core."""
     import pyarrow.parquet as pq
 
     arrow_schema = pl.DataFrame(schema=schema(table)).to_arrow().schema
@@ -43,12 +56,15 @@ def write(table: Table, frames: Iterable[pl.DataFrame], path: Path) -> int:
         for frame in frames:
             if frame.height:
                 checked = _checked(table, frame)
-                groups = 1 + int(checked.estimated_size()) // _ROW_GROUP_BYTES
-                writer.write_table(checked.to_arrow(), row_group_size=1 + frame.height // groups)
+                writer.write_table(checked.to_arrow(), row_group_size=_group_rows(checked))
                 rows += frame.height
     if not rows:
         path.unlink()
     return rows
+
+
+def _group_rows(frame: pl.DataFrame) -> int:
+    return 1 + frame.height // (1 + int(frame.estimated_size()) // _ROW_GROUP_BYTES)
 
 
 def _dtype(name: str) -> pl.DataType:

@@ -11,7 +11,8 @@ import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from storyriver.topics.corpus import flat
+from storyriver.storylines.bags import Bags
+from storyriver.topics.corpus import Corpus, flat
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -144,14 +145,11 @@ class Fit:
     @cached_property
     def vocabularies(self) -> sp.csr_array:
         """For each article, whether it holds each term, whatever the topic."""
-        articles, terms, _ = self._tokens
-        shape = self.assignments.height, len(self.terms)
-        return sp.csr_array((np.ones(len(terms), bool), (articles, terms)), shape)
+        return self._bags.terms()
 
     def blind_carriers(self) -> list[Carriers]:
         """Each topic's articles by the time-blind fit, which cannot have adapted to the dates."""
-        articles, _, topics = self._tokens
-        counts = sp.csr_array((np.ones(len(topics), np.float32), (articles, topics)), self._shape)
+        counts = self._bags.topics(self.families)
         return self._carriers(_scaled_rows(counts, counts.sum(axis=1)))
 
     @property
@@ -164,18 +162,16 @@ class Fit:
         return articles.to_numpy(), topics.to_numpy(), weights.to_numpy()
 
     @cached_property
-    def _tokens(self) -> tuple[Ints, Ints, Ints]:
-        """The article, the term and the topic of every token."""
-        articles, terms, topics = self.assignments.select("article", "terms", "topics")
-        lengths = terms.list.len().to_numpy()
-        families = self.families.astype(np.int32)[flat(topics)]
-        return np.repeat(articles.to_numpy(), lengths), flat(terms), families
+    def _bags(self) -> Bags:
+        terms, topics = self.assignments.select("terms", "topics")
+        return Bags(Corpus.from_lists(terms, len(self.terms)), flat(topics))
 
     def _carriers(self, weights: sp.csr_array) -> list[Carriers]:
         weights.data[weights.data < _CARRYING] = 0
         weights.eliminate_zeros()
         by_topic = weights.tocsc()
-        words = self._words(by_topic)
+        words = self._bags.words(self.families, by_topic)
+        np.sqrt(words.data, out=words.data)
         edges = np.concatenate([[0], np.cumsum(self.slice_sizes)])
         carriers = []
         for topic in range(self.topics):
@@ -183,18 +179,16 @@ class Fit:
             articles = by_topic.indices[rows]
             shares = by_topic.data[rows].astype(np.float64).round(4).clip(CARRYING_WEIGHT, 1)
             bounds = np.searchsorted(articles, edges)
-            carriers.append(Carriers(articles, shares, bounds, *used_columns(words[rows])))
+            carriers.append(Carriers(articles, shares, bounds, *used_columns(run(words, rows))))
         return carriers
 
-    def _words(self, by_topic: sp.csc_array) -> sp.csr_array:
-        """A row for each entry of `by_topic`: the topic's terms in that article."""
-        articles, terms, topics = self._tokens
-        numbers = np.arange(1, by_topic.nnz + 1, dtype=np.int32)
-        numbered = sp.csc_array((numbers, by_topic.indices, by_topic.indptr), self._shape).tocsr()
-        rows = numbered[articles, topics] if len(articles) else articles
-        carried = rows > 0
-        entries = np.ones(carried.sum(), np.float32), (rows[carried] - 1, terms[carried])
-        return sp.csr_array(entries, (by_topic.nnz, len(self.terms))).sqrt()
+
+def run(matrix: sp.csr_array, rows: slice) -> sp.csr_array:
+    """`matrix[rows]`, which SciPy would copy an entry at a time."""
+    starts = matrix.indptr[rows.start : rows.stop + 1]
+    own = slice(starts[0], starts[-1])
+    shape = len(starts) - 1, matrix.shape[1]
+    return sp.csr_array((matrix.data[own], matrix.indices[own], starts - starts[0]), shape)
 
 
 def stacked(rows: list[tuple[Ints, Floats]], width: int) -> sp.csr_array:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from storyriver.storylines.fit import Carriers, Fit, Ints, largest, unit_rows, used_columns
+from storyriver.storylines.fit import Carriers, Fit, Ints, largest, run, unit_rows, used_columns
 from storyriver.storylines.spans import Span
 
 SHOWN_WORDS = 30
@@ -56,7 +56,7 @@ def carrying_articles(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
     def parts() -> Iterator[dict[str, Any]]:
         for span, carriers, at in _filled(fit, spans, range(fit.slices.height)):
             rows = carriers.rows(at)
-            directions, weights = carriers.directions[rows], carriers.weights[rows]
+            directions, weights = run(carriers.directions, rows), carriers.weights[rows]
             scores = directions @ (weights @ directions) * np.sqrt(weights)
             yield {
                 "topic": span.topic,
@@ -111,9 +111,11 @@ def top_words(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
     def parts() -> Iterator[dict[str, Any]]:
         for span, carriers, at in _filled(fit, spans, fit.own):
             so_far = carriers.rows(span.within(fit.own).start, at)
-            used = carriers.term_ids[carriers.words[so_far].sum(axis=0) > 0]
-            row = probabilities[[at * fit.topics + span.topic]]
-            best = largest(row.data * np.isin(row.indices, used, kind="table"), SHOWN_WORDS)
+            is_used = np.zeros(len(fit.terms), bool)
+            is_used[carriers.term_ids[run(carriers.words, so_far).indices]] = True
+            number = at * fit.topics + span.topic
+            row = run(probabilities, slice(number, number + 1))
+            best = largest(row.data * is_used[row.indices], SHOWN_WORDS)
             yield {
                 "topic": span.topic,
                 "slice": at,
@@ -183,7 +185,7 @@ def span_words(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
         for span in spans:
             carriers = fit.carriers[span.topic]
             rows = carriers.rows(span.first, span.last)
-            sums = carriers.weights[rows] @ carriers.directions[rows]
+            sums = carriers.weights[rows] @ run(carriers.directions, rows)
             best = largest(sums, _SPAN_WORDS)
             weights = sums[best] / np.sqrt(np.square(sums[best]).sum())
             yield {"span": span.number, "term_id": carriers.term_ids[best], "weight": weights}

@@ -72,13 +72,17 @@ def reached(span: Span, fit: Fit) -> range:
 
 
 def judge_steps(
-    fit: Fit, spans: Sequence[Span], settings: LakeSettings, window: int, crew: Crew
+    fit: Fit,
+    spans: Sequence[Span],
+    blind: Sequence[Carriers],
+    settings: LakeSettings,
+    window: int,
+    crew: Crew,
 ) -> list[Verdict]:
     """Every step with enough articles on both sides. `window` seeds each window differently."""
     by_permutation = settings.turning_rule == "permutation"
     least = LEAST_TO_COMPARE if by_permutation else 1
-    find_spread = crew.begin(lambda: np.bincount(fit.vocabularies.indices))
-    blind, spread = fit.blind_carriers(), find_spread()
+    spread = np.bincount(fit.vocabularies.indices)
 
     def steps_of(number: int) -> list[Step]:
         span = spans[number]

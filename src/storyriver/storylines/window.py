@@ -32,6 +32,7 @@ def study(
 ) -> Findings:
     find_names = crew.begin(partial(portraits.Names, fit, mentions))
     fit = with_families(fit)
+    find_blind = crew.begin(fit.blind_carriers)
     spans, names, starts = find_spans(fit), find_names(), fit.slices["slice_start"]
 
     def dated(frame: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +54,7 @@ def study(
         }
 
     portrayed = crew.begin(portray)
-    verdicts = judge_steps(fit, spans, settings, window.toordinal(), crew)
+    verdicts = judge_steps(fit, spans, find_blind(), settings, window.toordinal(), crew)
     steps = explain(fit, spans, verdicts, names, crew)
     steps = dated(steps).with_columns(previous_slice=starts.gather(steps["previous"]))
     return Findings(steps=steps, **portrayed())

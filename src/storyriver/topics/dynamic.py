@@ -100,7 +100,10 @@ def _sample_slices(
 def _drifting_words(
     counts: list[_SliceCounts], timeline: Timeline, topics: int, drift: float
 ) -> DriftingWords:
-    cells = np.unique(np.concatenate([own.cells for own in counts]))
+    is_used = np.zeros(timeline.corpus.vocabulary_size * topics, np.bool_)
+    for own in counts:
+        is_used[own.cells] = True
+    cells = np.flatnonzero(is_used)
     means, tokens = (
         np.zeros((len(cells), len(counts))),
         np.zeros((len(cells), len(counts)), np.int32),
