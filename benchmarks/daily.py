@@ -1,7 +1,8 @@
-"""What one more day costs, on a lake of a year and on one of six weeks: python -m benchmarks.daily
+"""What one more day costs, on a lake of a year and on one of six weeks.
 
 Both lakes end in the same window of the same generated archive, and lack its last day. That day's
 file then appears in the recorded folder, and `storyriver run --direct` is timed as a process.
+FOLDER keeps the lakes for the next time.
 """
 
 import os
@@ -10,7 +11,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -53,36 +53,41 @@ def one_more_day(folder: Path) -> tuple[float, float]:
     return seconds
 
 
+def afresh(folder: Path) -> tuple[float, float]:
+    seconds = timed("run", folder / "source", "--lake", folder / "lake")
+    shutil.rmtree(folder / "lake")
+    return seconds
+
+
 @click.command(help=__doc__)
-@click.option("--daily", default=400, show_default=True, help="Articles a day; RCV1 has 2,200.")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--daily", default=2200, show_default=True, help="Articles a day; RCV1 has 2,200.")
 @click.option("--windows", default=9, show_default=True, help="Windows in the long lake.")
 @click.option("--repeats", default=3, show_default=True)
-def main(daily: int, windows: int, repeats: int) -> None:
+def main(folder: Path, daily: int, windows: int, repeats: int) -> None:
     weeks = windows * WINDOW_WEEKS
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    folder /= f"{daily}-a-day-for-{weeks}-weeks"
+    if not folder.exists():
         generate(folder / "archive", articles=daily * 7 * weeks, weeks=weeks, seed=0)
         days = sorted((folder / "archive").glob("[0-9]*.zip"))
         # End on a Friday, since weekends are thin.
-        year, window = days[:-2], days[-7 * WINDOW_WEEKS : -2]
-        short, afresh = "one day, lake of six weeks", "that window afresh"
-        long = f"one day, lake of {weeks} weeks"
-        prepare(folder / "short", window)
-        prepare(folder / "long", year)
-        times: dict[str, list[tuple[float, float]]] = {short: [], long: [], afresh: []}
-        # In turns, since a machine's speed drifts.
-        for repeat in range(repeats):
-            times[short].append(one_more_day(folder / "short"))
-            times[long].append(one_more_day(folder / "long"))
-            fresh = folder / f"fresh-{repeat}"
-            times[afresh].append(timed("run", folder / "short" / "source", "--lake", fresh))
+        prepare(folder / "short", days[-7 * WINDOW_WEEKS : -2])
+        prepare(folder / "long", days[:-2])
+    short, fresh = "one day, lake of six weeks", "that window afresh"
+    long = f"one day, lake of {weeks} weeks"
+    times: dict[str, list[tuple[float, float]]] = {short: [], long: [], fresh: []}
+    # In turns, since a machine's speed drifts.
+    for _ in range(repeats):
+        times[short].append(one_more_day(folder / "short"))
+        times[long].append(one_more_day(folder / "long"))
+        times[fresh].append(afresh(folder / "short"))
     wall = {name: statistics.median(wall for wall, _ in runs) for name, runs in times.items()}
     for name, runs in times.items():
         cpu = statistics.median(cpu for _, cpu in runs)
         print(f"{name:30} {wall[name]:7.1f} s wall {cpu:7.1f} s CPU")
     print(f"long lake / short lake: {wall[long] / wall[short]:.2f} (target: within 0.8 to 1.2)")
     for name in (short, long):
-        print(f"{name} / afresh: {wall[name] / wall[afresh]:.2f} (target: under 0.33)")
+        print(f"{name} / afresh: {wall[name] / wall[fresh]:.2f} (target: under 0.33)")
 
 
 if __name__ == "__main__":

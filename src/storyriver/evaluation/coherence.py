@@ -1,11 +1,6 @@
 """Scores of topics' top terms: do they occur together, differ, and last from slice to slice?"""
 
-from itertools import product
-from typing import Any
-
 import numpy as np
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 from numpy.typing import NDArray
 
 from storyriver.topics.cooccurrence import Cooccurrence
@@ -42,54 +37,23 @@ def uniqueness(top: NDArray[np.int64]) -> NDArray[np.float64]:
     return shares / max(top.shape[1], 1)
 
 
-class _Counts(dict[Any, int]):
-    """Articles by term and by pair of terms, in the shape of gensim's accumulators."""
-
-    num_docs: int
-
-
-class _CountedModel(CoherenceModel):  # type: ignore[misc]
-    """gensim's measure on counts made beforehand; its own counting is a Python loop over pairs."""
-
-    def __init__(self, counts: _Counts, terms: list[int]) -> None:
-        dictionary = Dictionary()
-        dictionary.token2id = {str(term): term for term in terms}
-        super().__init__(topics=[terms], texts=[], dictionary=dictionary, coherence="c_npmi")
-        self._accumulator = counts
-
-
 def _mean_npmi(
     left: NDArray[np.int64], right: NDArray[np.int64], corpus: Corpus
 ) -> NDArray[np.float64]:
     """NaN for a row without two different terms that the corpus holds."""
+    # gensim takes a second to load, which the other scores need not wait for.
+    from storyriver.evaluation.npmi import npmi
+
     found = Cooccurrence.count(corpus.terms, corpus.starts, np.union1d(left, right))
-    counts = _Counts(zip(found.chosen.tolist(), found.alone.tolist(), strict=True))
-    counts.num_docs = found.articles
-    pairs_by_row = {
-        row: _pairs(left[row], right[row], found, counts) for row in np.ndindex(left.shape[:-1])
-    }
-    # Slices repeat most of their pairs, so each is scored once, as a topic of its own.
-    pairs = sorted({pair for pairs in pairs_by_row.values() for pair in pairs})
-    scores = np.full(left.shape[:-1], np.nan)
-    if pairs:
-        model = _CountedModel(counts, found.chosen.tolist())
-        npmi = dict(zip(pairs, model.get_coherence_per_topic([[p] for p in pairs]), strict=True))
-        for row, in_row in pairs_by_row.items():
-            if in_row:
-                scores[row] = np.mean([npmi[pair] for pair in in_row])
-    return scores
-
-
-def _pairs(
-    left: NDArray[np.int64], right: NDArray[np.int64], found: Cooccurrence, counts: _Counts
-) -> list[tuple[int, int]]:
-    """The pairs of different terms that the corpus holds, which are also entered in `counts`."""
-    pairs = []
-    together = found.together(left, right).ravel().tolist()
-    for (first, second), count in zip(
-        product(left.tolist(), right.tolist()), together, strict=True
-    ):
-        if first != second and counts[first] and counts[second]:
-            pairs.append((min(first, second), max(first, second)))
-            counts[pairs[-1]] = count
-    return pairs
+    first, second = np.broadcast_arrays(left[..., None], right[..., None, :])
+    held = found.chosen[found.alone > 0]
+    counts = (first != second) & np.isin(first, held) & np.isin(second, held)
+    scores = np.zeros(counts.shape)
+    if counts.any():
+        # Slices repeat most of their pairs, so each is scored once.
+        size = found.chosen.max() + 1
+        codes = np.minimum(first, second) * size + np.maximum(first, second)
+        distinct, places = np.unique(codes[counts], return_inverse=True)
+        scores[counts] = npmi(np.column_stack(np.divmod(distinct, size)), found)[places]
+    with np.errstate(invalid="ignore"):
+        return np.asarray(scores.sum((-2, -1)) / counts.sum((-2, -1)))

@@ -15,6 +15,7 @@ from storyriver.labels.wording import Wording
 from storyriver.text.passages import Passages
 from storyriver.text.tokens import Mask, following, previous, ranges
 from storyriver.topics.arrays import sums
+from storyriver.topics.kernels import kernel
 
 LONGEST = 5
 NO_WORD = -1
@@ -115,12 +116,20 @@ class Rows:
 
     def dense(self, articles: Ints) -> tuple[Ints, NDArray[np.int8]]:
         """The columns that these articles use, and their table."""
-        lengths = self.starts[articles + 1] - self.starts[articles]
-        cells = self.cells(articles)
-        used, columns = np.unique(self.columns[cells], return_inverse=True)
-        table = np.full((len(articles), len(used)), ABSENT, np.int8)
-        table[np.repeat(np.arange(len(articles)), lengths), columns] = self.zones[cells]
-        return used, table
+        columns = np.sort(self.columns[self.cells(articles)])
+        used = columns[np.diff(columns, prepend=-1) > 0]
+        return used, _table(self.starts, self.columns, self.zones, articles, used)
+
+
+@kernel
+def _table(
+    starts: Ints, columns: Ints, zones: Ints, articles: Ints, used: Ints
+) -> NDArray[np.int8]:
+    table = np.full((len(articles), len(used)), ABSENT, np.int8)
+    for row, article in enumerate(articles):
+        own = slice(starts[article], starts[article + 1])
+        table[row][np.searchsorted(used, columns[own])] = zones[own]
+    return table
 
 
 @dataclass(frozen=True)

@@ -112,15 +112,16 @@ class Proposer:
         articles = np.zeros(book.passages.articles.height, np.bool_)
         articles[subject.articles] = True
         found = []
-        for at in [*order[~is_name[order]][:_PHRASES], *order[is_name[order]][:_NAMES]]:
-            words = tuple(columns[at][columns[at] != NO_WORD].tolist())
+        best = np.concatenate((order[~is_name[order]][:_PHRASES], order[is_name[order]][:_NAMES]))
+        has_link = (columns != NO_WORD).sum(1) < (book.phrases[phrases] != NO_WORD).sum(1)
+        for at, row in zip(best.tolist(), columns[best].tolist(), strict=True):
+            words = tuple(column for column in row if column != NO_WORD)
             if not subject.repeats(words):
                 text = book.written(phrases[at], articles)
                 if is_name[at] and self.holds(book.words.is_possessive, words)[0]:
                     text += "'s"
-                label = Proposal(text, words, sizes[at], fluency[at], truth[:, at], scores[at])
-                spelt = np.count_nonzero(book.phrases[phrases[at]] != NO_WORD)
-                found.append(label._replace(has_link=bool(spelt > len(words))))
+                measures = sizes[at], fluency[at], truth[:, at], scores[at]
+                found.append(Proposal(text, words, *measures, has_link=bool(has_link[at])))
         return best_first(found)
 
     def _form(self, phrases: Ints, columns: Ints) -> Floats:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -84,7 +85,7 @@ class Subject:
             top, weights, words, truth, worth, coverage / (weights @ truth), lacking, kin, book
         )
 
-    @property
+    @cached_property
     def leading(self) -> Floats:
         """Weights that count the first articles alike, and no others: those that a reader sees."""
         is_leading = np.arange(len(self.articles)) < _LEADING_ARTICLES

@@ -1,5 +1,7 @@
 """Scoring one window: its stored fit and labels, or a trial fit."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -15,14 +17,15 @@ from storyriver.stages.stage import window_days
 from storyriver.tables.articles import DAY_ARTICLES
 from storyriver.tables.evaluation import TOPIC_SCORES, WINDOW_SCORES
 from storyriver.tables.labels import SPAN_LABELS
-from storyriver.topics.crew import crew_of
+from storyriver.topics.crew import Crew, crew_of
 from storyriver.topics.fit import DynamicFit
 
 
 def evaluate_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     window, fit = model_tables.load_window(snapshot, settings, key)
-    scores = _score(snapshot, settings, window, fit)
-    topics, by_label = _label_scores(snapshot, window, fit)
+    with crew_of(settings.workers) as crew:
+        score_labels = crew.begin(partial(_label_scores, snapshot, window, fit))
+        scores, (topics, by_label) = _score(snapshot, settings, window, fit, crew), score_labels()
     by_topic = [known_mean(by_label[topics == topic]) for topic in range(len(fit.alpha))]
     whole = {"window_start": window.start, **scores.window, "label_score": known_mean(by_label)}
     parts = scores.topics.with_columns(
@@ -36,16 +39,19 @@ def try_topics(
 ) -> dict[str, float | None]:
     """The window's scores with this many topics, from a random start and without context."""
     window = model_tables.gather_window(snapshot, settings, key)
-    return _score(snapshot, settings, window, model_tables.fit(window, topics, settings)).window
+    fit = model_tables.fit(window, topics, settings)
+    with crew_of(settings.workers) as crew:
+        return _score(snapshot, settings, window, fit, crew).window
 
 
-def _score(snapshot: Snapshot, settings: Settings, window: Window, fit: DynamicFit) -> Scores:
+def _score(
+    snapshot: Snapshot, settings: Settings, window: Window, fit: DynamicFit, crew: Crew
+) -> Scores:
     days = window_days(snapshot, settings)[str(window.start)]
     codes = snapshot.scan(DAY_ARTICLES, *days).select("article_id", "codes").collect()
     articles = window.articles.join(codes, "article_id", "left", maintain_order="left")
     own = ~articles["is_context"].to_numpy()
-    with crew_of(settings.workers) as crew:
-        return score_fit(window.timeline, fit, own, articles["codes"], crew)
+    return score_fit(window.timeline, fit, own, articles["codes"], crew)
 
 
 def _label_scores(

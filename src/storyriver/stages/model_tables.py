@@ -24,7 +24,7 @@ from storyriver.tables.text import DOCUMENTS, TERMS
 from storyriver.topics import kernels
 from storyriver.topics.arrays import gather
 from storyriver.topics.carrying import carried_over
-from storyriver.topics.corpus import Corpus, flat
+from storyriver.topics.corpus import Corpus, as_lists, flat
 from storyriver.topics.dynamic import fit_dynamic
 from storyriver.topics.fit import DriftingWords, DynamicFit, Start, Timeline, sum_rows
 
@@ -165,7 +165,8 @@ def tables(window: Window, fitted: DynamicFit) -> dict[Table, pl.DataFrame]:
             }
         ),
         ASSIGNMENTS: window.articles.with_row_index("article").with_columns(
-            terms=corpus.as_lists(corpus.terms), topics=corpus.as_lists(fitted.blind_assignments)
+            terms=as_lists(corpus.terms, corpus.starts),
+            topics=as_lists(fitted.blind_assignments, corpus.starts),
         ),
     }
     return {table: frame.with_columns(window_start=window.start) for table, frame in frames.items()}

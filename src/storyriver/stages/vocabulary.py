@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from storyriver.errors import UserError
 from storyriver.lake import Output, Snapshot
 from storyriver.settings import Settings
-from storyriver.stages.spell import annotated_days
+from storyriver.stages.spell import annotated_days, read_days
 from storyriver.stages.stage import GRID_SETTINGS, Stage, window_days
 from storyriver.tables import text as tables
 
@@ -35,10 +35,7 @@ def _perform(snapshot: Snapshot, settings: Settings, window: str) -> Output:
     from storyriver.text.window import read_window
     from storyriver.topics.crew import crew_of
 
-    articles, tokens = join_days(
-        (snapshot.read(tables.DAY_TOKENS, day), snapshot.read(tables.DAY_FORMS, day))
-        for day in window_days(snapshot, settings)[window]
-    )
+    articles, tokens = join_days(read_days(snapshot, window_days(snapshot, settings)[window]))
     _check_language(snapshot, articles, settings.language, window)
     with crew_of(settings.workers) as crew:
         text = read_window(

@@ -33,13 +33,13 @@ class Bags:
         held.sum_duplicates()
         return held
 
-    def topics(self, families: NDArray[np.int64]) -> sp.csr_array:
+    def topics(self, families: Array) -> sp.csr_array:
         """For each article, its tokens in each family of topics."""
         counts = np.zeros((len(self._corpus), len(families)), np.float32)
         tally(counts, self._corpus.articles, families.astype(np.uint16)[self._topics], 1.0)
         return sp.csr_array(counts)
 
-    def words(self, families: NDArray[np.int64], wanted: sp.csc_array) -> sp.csr_array:
+    def words(self, families: Array, wanted: sp.csc_array) -> sp.csr_array:
         """A row for each entry of `wanted` [article, family]: its counts of terms."""
         corpus = self._corpus
         numbered = np.arange(wanted.nnz), wanted.indices, wanted.indptr

@@ -8,7 +8,8 @@ import polars as pl
 from storyriver.text.casing import with_positions
 from storyriver.text.foreign import other_languages
 from storyriver.text.furniture import without_furniture, without_slugs
-from storyriver.text.tokens import Tokens, as_lists, from_lists, offsets
+from storyriver.text.tokens import Tokens, from_lists, offsets
+from storyriver.topics.corpus import as_lists
 
 FORM_COLUMNS = ("surface", "lemma", "tag", "entity", "begins_entity", "opens", "position")
 

@@ -64,7 +64,7 @@ def with_positions(tokens: Tokens, language: str) -> Tokens:
     return tokens.split(position, _POSITIONS)
 
 
-def with_names(forms: pl.DataFrame) -> pl.DataFrame:
+def with_names(written: pl.DataFrame) -> pl.DataFrame:
     """Weigh a window's forms, which have `tokens`, and add what it makes of each one's `key`.
 
     `is_name`: the key is a name more often than not. `named`: this form is used as one.
@@ -74,15 +74,23 @@ def with_names(forms: pl.DataFrame) -> pl.DataFrame:
     claimed = (pl.col("tag") == "PROPN") | (
         pl.col("entity").is_in(NAME_KINDS).fill_null(False) & _SURFACE.str.contains(r"^\p{Lu}")
     )
-    forms = forms.with_columns(key=KEY, claimed=claimed, inside=IS_INSIDE)
+    forms = written.lazy().with_columns(key=KEY, claimed=claimed, inside=IS_INSIDE).collect().lazy()
     as_name, as_word = pl.col("claimed"), ~pl.col("claimed")
     weight = pl.when(as_word).then(-_LONE_VOTES).when(position="chained").then(1)
     votes = weight.otherwise(_LONE_VOTES) * pl.col("tokens")
-    # A column of its own, since polars is forty times slower with one `over` inside another.
-    is_seen = (pl.col("inside") & (pl.col("tokens") > 0)).any().over("key")
-    forms = forms.with_columns(seen_inside=is_seen)
     # A word that was never seen mid-sentence is whatever the annotator took it for.
-    is_name = (votes * (pl.col("inside") | ~pl.col("seen_inside"))).sum().over("key") > 0
+    is_name = pl.when(pl.col("uses_inside") > 0).then("votes_inside").otherwise("votes") > 0
+    verdicts = (
+        forms.select(
+            "key",
+            votes=votes,
+            votes_inside=votes * pl.col("inside"),
+            uses_inside=pl.col("tokens") * pl.col("inside"),
+        )
+        .group_by("key")
+        .sum()
+        .select("key", is_name=is_name)
+    )
     from_dictionary = (pl.col("lemma").str.to_lowercase() == pl.col("key")) & (
         pl.col("lemma") != pl.col("key")
     )
@@ -96,7 +104,7 @@ def with_names(forms: pl.DataFrame) -> pl.DataFrame:
         .otherwise("surface")
     )
     forms = (
-        forms.with_columns(is_name=is_name)
+        forms.join(verdicts, "key", "left", maintain_order="left")
         .join(_spellings(names, "name_spelling"), "key", "left", maintain_order="left")
         .join(
             _spellings(forms.filter(as_word, "inside"), "word_spelling"),
@@ -116,10 +124,12 @@ def with_names(forms: pl.DataFrame) -> pl.DataFrame:
         is_common=pl.col("word_spelling").is_not_null(),
         name_spelling=pl.coalesce("name_spelling", pl.col("key").str.to_titlecase()),
         word_spelling=pl.coalesce("word_spelling", _SURFACE.str.to_lowercase()),
-    )
+    ).collect()
 
 
-def commonest(frame: pl.DataFrame, value: str, by: str, *first: str) -> pl.DataFrame:
+def commonest[Frame: (pl.DataFrame, pl.LazyFrame)](
+    frame: Frame, value: str, by: str, *first: str
+) -> Frame:
     """For each `by`, the `value` with most `tokens`; rows where `first` holds go before all."""
     return (
         frame.group_by(by, value, *first)
@@ -130,6 +140,6 @@ def commonest(frame: pl.DataFrame, value: str, by: str, *first: str) -> pl.DataF
     )
 
 
-def _spellings(forms: pl.DataFrame, name: str) -> pl.DataFrame:
+def _spellings(forms: pl.LazyFrame, name: str) -> pl.LazyFrame:
     forms = forms.with_columns(is_cased=pl.col("position") != "blind")
     return commonest(forms, "surface", "key", "inside", "is_cased").rename({"surface": name})

@@ -16,12 +16,12 @@ from storyriver.text.tokens import (
     NUMBER,
     Mask,
     Tokens,
-    as_lists,
     following,
     offsets,
     previous,
     ranges,
 )
+from storyriver.topics.corpus import as_lists
 
 _HAS_KIND = pl.col("entity").is_in(NAME_KINDS).fill_null(False)
 _LONGEST_NAME = 8
@@ -183,7 +183,7 @@ def _spans(tokens: Tokens, counted: Mask, language: str) -> pl.DataFrame:
         return tokens.forms.select(value).to_series().gather(tokens.ids.take(places, mode="clip"))
 
     shown = pl.when(pl.col("key").str.ends_with(".") | IS_ACRONYM).then("term").otherwise("surface")
-    written = at(ranges(firsts, lengths), shown.fill_null(pl.col("surface"))).to_arrow()
+    written = at(ranges(firsts, lengths), shown.fill_null(pl.col("surface")))
     name = as_lists(written, offsets(lengths)).list.join(separator(language))
     is_head = listed("key", language, "organisations")
     in_sentence = ~at(firsts, pl.col("opens"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from storyriver.text.casing import with_names
+from storyriver.text.casing import KEY, with_names
 from storyriver.text.language import lemma_dictionary, listed, spelling_dictionary
 from storyriver.text.tokens import NUMBER, Tokens, following, previous
 
@@ -22,9 +22,9 @@ def corrections(forms: pl.DataFrame, language: str, rule: str) -> pl.DataFrame:
     if not dictionary:
         return pl.DataFrame(schema=CORRECTION_SCHEMA)
     spelt = pl.Series(list(dictionary), dtype=pl.String)
+    is_word = KEY.str.contains(rf"^\p{{L}}{{1,{_LONGEST}}}$")
     used = (
-        with_names(forms.filter(pl.col("tokens") > 0))
-        .filter(pl.col("key").str.contains(r"^\p{L}+$"), pl.col("key").str.len_chars() <= _LONGEST)
+        with_names(forms.filter(pl.col("tokens") > 0, is_word))
         .group_by(word="key")
         .agg(
             pl.col("tokens").sum(),

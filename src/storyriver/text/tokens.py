@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from storyriver.topics.arrays import gather, tallies
+from storyriver.topics.corpus import flat
 
 NAME_KINDS = ("person", "organisation", "place", "other")
 NUMBER = "number"
@@ -119,13 +120,6 @@ def following(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate((values[1:], np.zeros_like(values[:1])))
 
 
-def as_lists(values: NDArray[Any], starts: NDArray[np.int64]) -> pl.Series:
-    import pyarrow as pa
-
-    return pl.Series(pa.LargeListArray.from_arrays(starts, values))
-
-
 def from_lists(lists: pl.Series) -> tuple[NDArray[Any], NDArray[np.int64]]:
     """The values of a column of lists, and where each list starts."""
-    values = lists.explode(empty_as_null=False).to_numpy()
-    return values, offsets(lists.list.len().to_numpy())
+    return flat(lists), offsets(lists.list.len().to_numpy())

@@ -13,8 +13,9 @@ from storyriver.text.casing import with_names
 from storyriver.text.duplicates import Lookalikes
 from storyriver.text.language import listed, separator
 from storyriver.text.passages import LEXICON_SCHEMA
-from storyriver.text.tokens import Mask, Tokens, as_lists, offsets, previous
+from storyriver.text.tokens import Mask, Tokens, offsets, previous
 from storyriver.topics.arrays import sums
+from storyriver.topics.corpus import as_lists
 from storyriver.topics.crew import ALONE, Crew
 from storyriver.topics.kernels import article_frequencies
 

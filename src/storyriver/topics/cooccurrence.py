@@ -10,6 +10,8 @@ from storyriver.topics.kernels import kernel
 
 TOP_TERMS = 10
 
+_PAIRS_AT_ONCE = 128
+
 
 def top_terms(topic_words: NDArray[np.floating[Any]], count: int = TOP_TERMS) -> NDArray[np.int64]:
     """The likeliest terms along the last axis, best first; the lower id wins a tie."""
@@ -54,8 +56,15 @@ class Cooccurrence:
 
     def together(self, left: NDArray[np.int64], right: NDArray[np.int64]) -> NDArray[np.int64]:
         """[i, j]: the articles that hold both `left[i]` and `right[j]`."""
-        first, second = (self.bits[np.searchsorted(self.chosen, side)] for side in (left, right))
-        counts: NDArray[np.int64] = np.bitwise_count(first[:, None] & second).sum(2, np.int64)
+        pairs = np.column_stack((left.repeat(len(right)), np.tile(right, len(left))))
+        return self.in_pairs(pairs).reshape(len(left), len(right))
+
+    def in_pairs(self, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each row of two terms, the articles that hold both."""
+        rows, counts = np.searchsorted(self.chosen, pairs), np.zeros(len(pairs), np.int64)
+        for start in range(0, len(rows), _PAIRS_AT_ONCE):
+            first, second = self.bits[rows[start : start + _PAIRS_AT_ONCE].T]
+            counts[start : start + _PAIRS_AT_ONCE] = np.bitwise_count(first & second).sum(1)
         return counts
 
 

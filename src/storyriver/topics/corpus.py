@@ -59,13 +59,16 @@ class Corpus:
         counts = np.ones(len(self.terms), np.int32), (self.articles, self.terms)
         return coo_array(counts, shape=(len(self), self.vocabulary_size)).tocsr()
 
-    def as_lists(self, per_token: NDArray[Any]) -> pl.Series:
-        """One value a token, as one list an article."""
-        import pyarrow as pa
 
-        return pl.Series(pa.LargeListArray.from_arrays(self.starts, per_token))
+def as_lists(values: NDArray[Any] | pl.Series, starts: NDArray[np.int64]) -> pl.Series:
+    """List i has the values from `starts[i]` to `starts[i + 1]`."""
+    import pyarrow as pa
+
+    # Given NumPy's arrays, Arrow would load pandas to see whether they are its.
+    parts = (pl.Series(part).to_arrow() for part in (starts, values))
+    return pl.Series(pa.LargeListArray.from_arrays(*parts))
 
 
 def flat(lists: pl.Series) -> NDArray[Any]:
     """The values of a column of lists, one list after another."""
-    return lists.filter(lists.list.len() > 0).explode().drop_nulls().to_numpy()
+    return lists.explode(empty_as_null=False, keep_nulls=False).to_numpy()
