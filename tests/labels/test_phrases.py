@@ -45,6 +45,22 @@ STORIES = {
 }
 
 
+# A topic of leftovers: three of its articles share a story, and the others have one each.
+LEFTOVERS = [
+    ("Ferry strike strands tourists", "A ferry strike stranded tourists on the islands."),
+    ("Crews extend ferry strike", "Crews extended the ferry strike over wages."),
+    ("Ferry strike ends in pay deal", "The ferry strike ended after owners offered a bonus."),
+    ("Violinist wins prize", "A young violinist won a prize for her sonata."),
+    ("Glacier shrinks", "The glacier has lost ice since a survey by geologists."),
+    ("Bakery opens", "A bakery opened with bread, cakes and pastries."),
+    ("Comet passes", "Astronomers watched a comet through telescopes."),
+    ("Goalkeeper retires", "The goalkeeper retired with a knee injury."),
+    ("Museum finds painting", "A museum found a painting in its cellar."),
+    ("Wolves return", "Wolves have returned to the forest, worrying shepherds."),
+]
+TOPICS = [*STORIES, "leftovers"]
+
+
 @pytest.fixture(scope="module")
 def labels(tmp_path_factory):
     """Each story is made a topic by hand, so that only the labeller is on trial."""
@@ -57,20 +73,21 @@ def labels(tmp_path_factory):
         for story, texts in STORIES.items()
         for n, (town, aside) in enumerate(zip(TOWNS, cycle(ASIDES)))
     ]
+    rows += [(date(2024, 3, 4), *texts, "leftovers") for texts in LEFTOVERS]
     lake = tmp_path_factory.mktemp("phrases")
     news = pl.DataFrame(rows, ["date", "headline", "body", "codes"], orient="row")
     storyriver.run(news, lake=lake, annotator="rules")
     snapshot = Lake(lake).published()
     codes = dict(snapshot.connect().sql("SELECT article_id, codes[1] FROM articles").fetchall())
     passages = load_passages(snapshot, next(iter(snapshot.units("vocabulary"))))
-    topics = np.array([list(STORIES).index(codes[a]) for a in passages.articles["article_id"]])
+    topics = np.array([TOPICS.index(codes[a]) for a in passages.articles["article_id"]])
     token_topics = np.repeat(topics, np.diff(passages.starts)).astype(np.int32)
-    words = np.zeros((len(STORIES), passages.lexicon.height), np.float32)
+    words = np.zeros((len(TOPICS), passages.lexicon.height), np.float32)
     np.add.at(words, (token_topics, passages.forms), 1)
-    weights = np.eye(len(STORIES), dtype=np.float32)[topics]
+    weights = np.eye(len(TOPICS), dtype=np.float32)[topics]
     terms = passages.lexicon["surface"].to_list()
     fitted = FittedTopics(passages, terms, passages.forms, token_topics, words, weights)
-    return dict(zip(STORIES, label_topics(fitted, Settings()), strict=True))
+    return dict(zip(TOPICS, label_topics(fitted, Settings()), strict=True))
 
 
 def test_a_headlines_verb_becomes_the_noun_of_its_event(labels):
@@ -92,6 +109,11 @@ def test_a_name_is_not_swapped_for_a_word_within_it(labels):
 def test_a_topic_of_tables_is_no_story(labels):
     stories = ("event", "name", "compound", "table")
     assert [labels[story].is_story for story in stories] == [True, True, True, False]
+
+
+def test_articles_with_little_in_common_are_no_story_though_a_label_fits_a_few(labels):
+    assert labels["leftovers"].label.startswith("Ferry strike")
+    assert not labels["leftovers"].is_story
 
 
 def test_a_story_that_no_headline_names_is_a_story(labels):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -46,6 +47,8 @@ class Words:
     is_event: Mask
     is_verb: Mask
     """Whether it is nearly always one, so that its few uses as a noun may be the tagger's slips."""
+    is_action: Mask
+    """Whether it is often a verb, as "offer" is, and so tells of an event by itself."""
     is_within_name: Mask
     """Whether it is a place that mostly stands in a longer name, as in "Bank of England"."""
     is_possessive: Mask
@@ -76,6 +79,7 @@ class Words:
         uses, indefinite = reading.counts(heads), reading.counts(heads & after_a)
         plural = reading.counts(heads & lexicon.is_inflected[reading.forms])
         owning = reading.counts(names & following(lexicon.is_possessive[reading.forms]))
+        as_verb, as_noun = reading.counts(reading.kinds == Kind.VERB), reading.counts(nouns)
         return cls(
             vocabulary,
             sizes.to_numpy().astype(np.int64),
@@ -87,8 +91,8 @@ class Words:
             | (reading.counts(reading.speaks) > _SOMETIMES * uses),
             is_vague,
             is_event & ~is_name,
-            (reading.counts(reading.kinds == Kind.VERB) > _MOSTLY * reading.counts(nouns))
-            & ~is_event,
+            (as_verb > _MOSTLY * as_noun) & ~is_event,
+            _MOSTLY * as_verb > as_noun,
             is_place & (np.bincount(reading.parts, minlength=len(uses)) > reading.counts(names)),
             owning > _NEARLY_ALWAYS * reading.counts(names) + 1,
             (indefinite > _SOMETIMES * uses) & (indefinite + plural > _OFTEN * uses) & ~measures,
@@ -186,6 +190,12 @@ class Phrasebook:
             _plurals(passages, wording) if wording.indefinite else {},
             _figures(passages, reading),
         )
+
+    @cached_property
+    def rarity(self) -> NDArray[np.float64]:
+        """Each word's inverse document frequency."""
+        holders = np.bincount(self.mentions.columns, minlength=len(self.words.text))
+        return np.asarray(np.log((self.passages.articles.height + 1) / np.maximum(holders, 1)))
 
     def are_partners(self, one: int, other: int) -> bool:
         return (one, other) in self.partners or (other, one) in self.partners

@@ -25,9 +25,9 @@ _CHOICES = 20
 _TABLE_FIGURES = 0.45
 _MANY_TOPICS = 8
 _FAIR_SHARES = 10
-_LEAST_SCORE = 0.04
+_COHESION_POWER, _LEAST_SOUNDNESS = 1.4, 0.0004
 _RIVALS = 10
-_LEAST_COVERAGE, _SURE_COVERAGE = 0.25, 0.85
+_SURE_COVERAGE = 0.85
 
 # A window is read once, for its storylines and for all their threads.
 _books = WeakKeyDictionary[Passages, Phrasebook]()
@@ -81,9 +81,9 @@ def describe(book: Phrasebook, relevance: Floats, background: Floats) -> TopicLa
         choices.setdefault(likeness(text), (_capitalised(text), proposal.score / best.score))
     fitting = tuple(choices.values())
     shown = tuple(phrase.text for phrase in phrases[:_PHRASES_SHOWN])
+    is_sound = best.score * subject.cohesion**_COHESION_POWER >= _LEAST_SOUNDNESS
     # A label that no headline has scores low, though nearly every article may open with it.
-    is_sound = best.score >= _LEAST_SCORE or coverage >= _SURE_COVERAGE
-    is_story = not is_table and coverage >= _LEAST_COVERAGE and is_sound
+    is_story = not is_table and (is_sound or coverage >= _SURE_COVERAGE)
     return TopicLabel(fitting[0][0], (), shown, float(best.score), bool(is_story), fitting)
 
 

@@ -59,7 +59,7 @@ class Proposer:
         phrases, known = self._phrases(), self.book.words
         plain = [p for p in phrases if not any(self.holds(known.is_name, p.words))][:_CORES]
         named = self._joined(Make.NAMED, list(self._names(phrases)), plain)
-        is_complete = known.is_event | known.is_demonym
+        is_complete = known.is_event | known.is_demonym | known.is_action | known.is_actor
         whats = [
             self._singular(what)
             for what in (*phrases[:_CORES], *named[:_NAMES])

@@ -91,6 +91,14 @@ class Subject:
         is_leading = np.arange(len(self.articles)) < _LEADING_ARTICLES
         return np.asarray(is_leading / is_leading.sum())
 
+    @property
+    def cohesion(self) -> float:
+        """The median cosine between two of the first articles. One tight cluster adds little."""
+        vectors = self.truth[:_LEADING_ARTICLES] * self.book.rarity[self.words]
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        cosines = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+        return float(np.median(cosines)) if len(cosines) else 0.0
+
     def columns(self, words: Ints) -> Ints:
         """`NO_WORD` for padding and links."""
         found = self.words.searchsorted(words).clip(max=len(self.words) - 1)

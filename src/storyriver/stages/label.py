@@ -42,7 +42,7 @@ def _label_storylines(snapshot: Snapshot, settings: Settings, key: str) -> Outpu
 STAGES = (
     Stage(
         "label",
-        2,
+        3,
         (*LABEL_SETTINGS, "stop_list", "stop_words"),
         _window_inputs,
         _label_window,

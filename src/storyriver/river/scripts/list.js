@@ -27,7 +27,7 @@ export function listPanel() {
   return [
     !entries.length && h("p.empty", "No storyline in this period."),
     section("By articles in the period shown", ranking(true)),
-    section("Tables and boilerplate", ranking(false)),
+    section("Tables, boilerplate and leftovers", ranking(false)),
     sqlBehind(listQueries()),
   ];
 }

@@ -31,7 +31,7 @@ const LINEAGE = {
 export function storylinePanel(storyline) {
   const slice = chosenSlice(storyline);
   const here = storyline.changes.filter((change) => change.slice === slice);
-  const nature = storyline.is_story ? storyline.pattern : "tables or boilerplate, not a story";
+  const nature = storyline.is_story ? storyline.pattern : "tables, boilerplate or leftovers";
   return [
     parts.title(
       [parts.swatch(storyline), `Storyline ${storyline.id} · ${nature}`],
