@@ -49,8 +49,8 @@ industry issue level line market measure meeting member move nation operation pa
 policy problem product program programme project proposal rate report result review rise role
 sector service situation step study system talk unit use view work world"""
 _ENGLISH_EMPTY = """
-amount analyst comment dealer delegate department detail end expert kind major man midday noon number
-official part period person quarter source term time total trader type"""
+amount analyst comment dealer delegate department detail end expert kind major man midday noon
+number official part period person quarter source term time total trader type"""
 # A noun, and the verbs other than itself that it stands for.
 _ENGLISH_EVENTS = """
 acquisition buy acquire purchase, agreement agree, appointment appoint name elect nominate,
