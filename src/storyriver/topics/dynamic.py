@@ -90,9 +90,10 @@ def _sample_slices(
         held_out = (slices == at) & timeline.held_out
         folded = fold_in(corpus.select(held_out), chain, rngs[at])
         article_counts[held_out] = folded.average(_AVERAGED_SWEEPS)[1]
-        terms, topics = np.nonzero(means)
+        cells = np.flatnonzero(means > 0)
+        terms, topics = np.divmod(cells, len(alpha))
         tokens = chain.term_counts[terms, topics] - prior[terms, topics]
-        return _SliceCounts(terms * len(alpha) + topics, means[terms, topics], np.rint(tokens))
+        return _SliceCounts(cells, means[terms, topics], np.rint(tokens))
 
     return crew.each(sample, len(numbers)), article_counts
 
