@@ -63,7 +63,7 @@ def afresh(folder: Path) -> tuple[float, float]:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--daily", default=2200, show_default=True, help="Articles a day; RCV1 has 2,200.")
 @click.option("--windows", default=9, show_default=True, help="Windows in the long lake.")
-@click.option("--repeats", default=3, show_default=True)
+@click.option("--repeats", default=5, show_default=True)
 def main(folder: Path, daily: int, windows: int, repeats: int) -> None:
     weeks = windows * WINDOW_WEEKS
     folder /= f"{daily}-a-day-for-{weeks}-weeks"
@@ -84,10 +84,11 @@ def main(folder: Path, daily: int, windows: int, repeats: int) -> None:
     wall = {name: statistics.median(wall for wall, _ in runs) for name, runs in times.items()}
     for name, runs in times.items():
         cpu = statistics.median(cpu for _, cpu in runs)
-        print(f"{name:30} {wall[name]:7.1f} s wall {cpu:7.1f} s CPU")
+        each = " ".join(f"{wall:.1f}" for wall, _ in runs)
+        print(f"{name:30} {wall[name]:7.1f} s wall {cpu:7.1f} s CPU  ({each})")
     print(f"long lake / short lake: {wall[long] / wall[short]:.2f} (target: within 0.8 to 1.2)")
     for name in (short, long):
-        print(f"{name} / afresh: {wall[name] / wall[fresh]:.2f} (target: under 0.33)")
+        print(f"{name} / afresh: {wall[name] / wall[fresh]:.3f} (target: under a third)")
 
 
 if __name__ == "__main__":
