@@ -45,18 +45,16 @@ def prepare(folder: Path, days: list[Path]) -> None:
 
 
 def one_more_day(folder: Path) -> tuple[float, float]:
+    shutil.rmtree(folder / "lake", ignore_errors=True)
     shutil.copytree(folder / "base", folder / "lake")
     # Or the run's own flushes would wait for the copy to reach the disk.
     os.sync()
-    seconds = timed("run", "--lake", folder / "lake")
-    shutil.rmtree(folder / "lake")
-    return seconds
+    return timed("run", "--lake", folder / "lake")
 
 
 def afresh(folder: Path) -> tuple[float, float]:
-    seconds = timed("run", folder / "source", "--lake", folder / "lake")
-    shutil.rmtree(folder / "lake")
-    return seconds
+    shutil.rmtree(folder / "lake", ignore_errors=True)
+    return timed("run", folder / "source", "--lake", folder / "lake")
 
 
 @click.command(help=__doc__)
@@ -67,12 +65,14 @@ def afresh(folder: Path) -> tuple[float, float]:
 def main(folder: Path, daily: int, windows: int, repeats: int) -> None:
     weeks = windows * WINDOW_WEEKS
     folder /= f"{daily}-a-day-for-{weeks}-weeks"
-    if not folder.exists():
+    if not (folder / "ready").exists():
+        shutil.rmtree(folder, ignore_errors=True)
         generate(folder / "archive", articles=daily * 7 * weeks, weeks=weeks, seed=0)
         days = sorted((folder / "archive").glob("[0-9]*.zip"))
         # End on a Friday, since weekends are thin.
         prepare(folder / "short", days[-7 * WINDOW_WEEKS : -2])
         prepare(folder / "long", days[:-2])
+        (folder / "ready").touch()
     short, fresh = "one day, lake of six weeks", "that window afresh"
     long = f"one day, lake of {weeks} weeks"
     times: dict[str, list[tuple[float, float]]] = {short: [], long: [], fresh: []}
