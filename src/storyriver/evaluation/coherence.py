@@ -47,13 +47,13 @@ def _mean_npmi(
     found = Cooccurrence.count(corpus.terms, corpus.starts, np.union1d(left, right))
     first, second = np.broadcast_arrays(left[..., None], right[..., None, :])
     held = found.chosen[found.alone > 0]
-    counts = (first != second) & np.isin(first, held) & np.isin(second, held)
-    scores = np.zeros(counts.shape)
-    if counts.any():
+    is_pair = (first != second) & np.isin(first, held) & np.isin(second, held)
+    scores = np.zeros(is_pair.shape)
+    if is_pair.any():
         # Slices repeat most of their pairs, so each is scored once.
         size = found.chosen.max() + 1
         codes = np.minimum(first, second) * size + np.maximum(first, second)
-        distinct, places = np.unique(codes[counts], return_inverse=True)
-        scores[counts] = npmi(np.column_stack(np.divmod(distinct, size)), found)[places]
+        distinct, places = np.unique(codes[is_pair], return_inverse=True)
+        scores[is_pair] = npmi(np.column_stack(np.divmod(distinct, size)), found)[places]
     with np.errstate(invalid="ignore"):
-        return np.asarray(scores.sum((-2, -1)) / counts.sum((-2, -1)))
+        return np.asarray(scores.sum((-2, -1)) / is_pair.sum((-2, -1)))

@@ -98,22 +98,23 @@ class Proposer:
         spread = np.count_nonzero(uses, axis=0)
         shared = spread >= min(2, spread.max(initial=0))
         phrases, attested = phrases[shared], subject.weights @ uses[:, shared]
-        columns = subject.columns(book.phrases[phrases])
+        spelt = book.phrases[phrases]
+        columns = subject.columns(spelt)
+        has_link = (columns != NO_WORD).sum(1) < (spelt != NO_WORD).sum(1)
         truth = subject.truth_of(columns)
         coverage = subject.weights @ truth
-        fluency = np.minimum(1, attested / coverage) ** 0.15 * self._form(phrases, columns)
-        sizes = (book.words.sizes[book.phrases[phrases]] * (book.phrases[phrases] >= 0)).sum(1)
+        fluency = np.minimum(1, attested / coverage) ** 0.15 * self._form(
+            phrases, columns, has_link
+        )
+        sizes = (book.words.sizes[spelt] * (spelt >= 0)).sum(1)
         scores = coverage * subject.richness(columns) * fluency * _BY_SIZE.take(sizes, mode="clip")
 
-        is_name = book.words.is_name[book.phrases[phrases, 0]] & (
-            book.phrases[phrases, 1] == NO_WORD
-        )
+        is_name = book.words.is_name[spelt[:, 0]] & (spelt[:, 1] == NO_WORD)
         order = np.argsort(-scores, kind="stable")
         articles = np.zeros(book.passages.articles.height, np.bool_)
         articles[subject.articles] = True
         found = []
         best = np.concatenate((order[~is_name[order]][:_PHRASES], order[is_name[order]][:_NAMES]))
-        has_link = (columns != NO_WORD).sum(1) < (book.phrases[phrases] != NO_WORD).sum(1)
         for at, row in zip(best.tolist(), columns[best].tolist(), strict=True):
             words = tuple(column for column in row if column != NO_WORD)
             if not subject.repeats(words):
@@ -124,11 +125,11 @@ class Proposer:
                 found.append(Proposal(text, words, *measures, has_link=bool(has_link[at])))
         return best_first(found)
 
-    def _form(self, phrases: Ints, columns: Ints) -> Floats:
+    def _form(self, phrases: Ints, columns: Ints, has_link: Mask) -> Floats:
         """How much each phrase reads like a label, whatever it says."""
         known, words = self.book.words, self.book.phrases[phrases]
         length, counts = (words != NO_WORD).sum(1), columns != NO_WORD
-        head, has_link = words[np.arange(len(words)), length - 1], counts.sum(1) < length
+        head = words[np.arange(len(words)), length - 1]
         common = counts & ~known.is_name[words]
         faults = (
             ((common.sum(1) == 1) & (length > 1), 0.85),

@@ -8,7 +8,7 @@ import polars as pl
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from storyriver.storylines.fit import Carriers, Fit, Floats, Ints, largest, run
+from storyriver.storylines.fit import Carriers, Fit, Floats, Ints, largest, row_range
 from storyriver.storylines.portraits import Names
 from storyriver.storylines.spans import Span
 from storyriver.storylines.turning import Verdict, reached
@@ -97,7 +97,7 @@ class _Witness:
         worth = np.zeros_like(gains)
         worth[telling] = gains[telling]
         # The constant lets weight decide where nothing was gained.
-        fullness = run(carriers.directions, rows) @ worth + 1e-9
+        fullness = row_range(carriers.directions, rows) @ worth + 1e-9
         # An article of a word or two is full of them by chance.
         lengths = np.diff(carriers.words.indptr)[rows]
         scores = fullness * carriers.weights[rows] * lengths / (lengths + _FEW_WORDS)

@@ -179,11 +179,13 @@ class Fit:
             articles = by_topic.indices[rows]
             shares = by_topic.data[rows].astype(np.float64).round(4).clip(CARRYING_WEIGHT, 1)
             bounds = np.searchsorted(articles, edges)
-            carriers.append(Carriers(articles, shares, bounds, *used_columns(run(words, rows))))
+            carriers.append(
+                Carriers(articles, shares, bounds, *used_columns(row_range(words, rows)))
+            )
         return carriers
 
 
-def run(matrix: sp.csr_array, rows: slice) -> sp.csr_array:
+def row_range(matrix: sp.csr_array, rows: slice) -> sp.csr_array:
     """`matrix[rows]`, which SciPy would copy an entry at a time."""
     starts = matrix.indptr[rows.start : rows.stop + 1]
     own = slice(starts[0], starts[-1])

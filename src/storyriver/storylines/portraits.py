@@ -8,7 +8,15 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from storyriver.storylines.fit import Carriers, Fit, Ints, largest, run, unit_rows, used_columns
+from storyriver.storylines.fit import (
+    Carriers,
+    Fit,
+    Ints,
+    largest,
+    row_range,
+    unit_rows,
+    used_columns,
+)
 from storyriver.storylines.spans import Span
 
 SHOWN_WORDS = 30
@@ -56,7 +64,7 @@ def carrying_articles(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
     def parts() -> Iterator[dict[str, Any]]:
         for span, carriers, at in _filled(fit, spans, range(fit.slices.height)):
             rows = carriers.rows(at)
-            directions, weights = run(carriers.directions, rows), carriers.weights[rows]
+            directions, weights = row_range(carriers.directions, rows), carriers.weights[rows]
             scores = directions @ (weights @ directions) * np.sqrt(weights)
             yield {
                 "topic": span.topic,
@@ -112,9 +120,9 @@ def top_words(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
         for span, carriers, at in _filled(fit, spans, fit.own):
             so_far = carriers.rows(span.within(fit.own).start, at)
             is_used = np.zeros(len(fit.terms), bool)
-            is_used[carriers.term_ids[run(carriers.words, so_far).indices]] = True
+            is_used[carriers.term_ids[row_range(carriers.words, so_far).indices]] = True
             number = at * fit.topics + span.topic
-            row = run(probabilities, slice(number, number + 1))
+            row = row_range(probabilities, slice(number, number + 1))
             best = largest(row.data * is_used[row.indices], SHOWN_WORDS)
             yield {
                 "topic": span.topic,
@@ -185,7 +193,7 @@ def span_words(fit: Fit, spans: Sequence[Span]) -> pl.DataFrame:
         for span in spans:
             carriers = fit.carriers[span.topic]
             rows = carriers.rows(span.first, span.last)
-            sums = carriers.weights[rows] @ run(carriers.directions, rows)
+            sums = carriers.weights[rows] @ row_range(carriers.directions, rows)
             best = largest(sums, _SPAN_WORDS)
             weights = sums[best] / np.sqrt(np.square(sums[best]).sum())
             yield {"span": span.number, "term_id": carriers.term_ids[best], "weight": weights}

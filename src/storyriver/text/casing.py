@@ -74,6 +74,7 @@ def with_names(written: pl.DataFrame) -> pl.DataFrame:
     claimed = (pl.col("tag") == "PROPN") | (
         pl.col("entity").is_in(NAME_KINDS).fill_null(False) & _SURFACE.str.contains(r"^\p{Lu}")
     )
+    # Collected first, or each of the queries below would make the keys again.
     forms = written.lazy().with_columns(key=KEY, claimed=claimed, inside=IS_INSIDE).collect().lazy()
     as_name, as_word = pl.col("claimed"), ~pl.col("claimed")
     weight = pl.when(as_word).then(-_LONE_VOTES).when(position="chained").then(1)

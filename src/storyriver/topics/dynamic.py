@@ -101,6 +101,7 @@ def _sample_slices(
 def _drifting_words(
     counts: list[_SliceCounts], timeline: Timeline, topics: int, drift: float
 ) -> DriftingWords:
+    # `np.unique` would hash millions of cells, which takes several times as long.
     is_used = np.zeros(timeline.corpus.vocabulary_size * topics, np.bool_)
     for own in counts:
         is_used[own.cells] = True
