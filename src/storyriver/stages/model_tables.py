@@ -9,6 +9,7 @@ from datetime import date
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from storyriver.lake import Snapshot, Unit
 from storyriver.settings import Settings
@@ -89,9 +90,7 @@ def load_window(snapshot: Snapshot, settings: Settings, key: str) -> tuple[Windo
     slices = len(timeline.filled)
     topic_slices, words = snapshot.read(TOPIC_SLICES, key), snapshot.read(TOPIC_WORDS, key)
     alpha = topic_slices["alpha"].gather_every(slices).cast(pl.Float32).to_numpy()
-    weights = np.zeros((len(articles), len(alpha)), np.float32)
-    stored = snapshot.read(ARTICLE_TOPICS, key)
-    weights[stored["article"].to_numpy(), stored["topic"].to_numpy()] = stored["weight"].to_numpy()
+    weights = _article_topics(snapshot, snapshot.units("model")[key])
     drifting = DriftingWords(
         topics=words["topic"].gather_every(slices).to_numpy(),
         terms=words["term_id"].gather_every(slices).to_numpy(),
@@ -115,8 +114,8 @@ def start_from(snapshot: Snapshot, parent: Unit, window: Window) -> Start:
     term_counts = np.zeros((len(window.terms), parent.facts["topics"]), np.float32)
     term_counts[counts["number"].to_numpy(), counts["topic"].to_numpy()] = counts["tokens"]
     ids = window.articles.select("article_id").with_row_index("row").lazy()
-    assigned = snapshot.scan(ASSIGNMENTS, parent.key).select("article_id", "terms", "topics")
-    known = assigned.join(ids, "article_id").sort("row").collect()
+    assigned = snapshot.scan(ASSIGNMENTS, parent.key).join(ids, "article_id").sort("row")
+    known = assigned.select("row", "article", "terms", "topics").collect()
     before = Corpus.from_lists(known["terms"], len(window.terms))
     return carried_over(
         window.timeline.corpus,
@@ -124,6 +123,7 @@ def start_from(snapshot: Snapshot, parent: Unit, window: Window) -> Start:
         known["row"].to_numpy(),
         replace(before, terms=gather(renumbered.fill_null(-1).to_numpy(), before.terms)),
         flat(known["topics"]),
+        _article_topics(snapshot, parent)[known["article"].to_numpy()],
     )
 
 
@@ -170,6 +170,13 @@ def tables(window: Window, fitted: DynamicFit) -> dict[Table, pl.DataFrame]:
         ),
     }
     return {table: frame.with_columns(window_start=window.start) for table, frame in frames.items()}
+
+
+def _article_topics(snapshot: Snapshot, fitted: Unit) -> NDArray[np.float32]:
+    weights = np.zeros((fitted.rows[ASSIGNMENTS.name], fitted.facts["topics"]), np.float32)
+    stored = snapshot.read(ARTICLE_TOPICS, fitted.key)
+    weights[stored["article"].to_numpy(), stored["topic"].to_numpy()] = stored["weight"].to_numpy()
+    return weights
 
 
 def _numbers(others: pl.DataFrame, terms: pl.DataFrame) -> pl.Series:

@@ -8,6 +8,8 @@ import scipy.sparse as sp
 from storyriver.storylines.fit import Floats, Ints
 from storyriver.topics.kernels import kernel
 
+_AT_ONCE = 100
+
 
 @dataclass
 class ShiftTest:
@@ -67,22 +69,33 @@ def _shuffled_distances(
 ) -> Floats:
     """1 - cosine between the first `drawn` rows and the rest: as they stand, then shuffled."""
     distances = np.ones(shuffles + 1)
-    side = np.empty_like(total)
-    for shuffle in range(shuffles + 1):
-        side[:] = 0
-        for place in range(drawn):
-            if shuffle:
-                other = place + int(rng.random() * (len(order) - place))
-                order[place], order[other] = order[other], order[place]
-            row = order[place]
+    # A column a shuffle, so that each word is added to many at a time.
+    is_drawn, sides = np.empty((len(order), _AT_ONCE)), np.empty((len(total), _AT_ONCE))
+    for first in range(0, shuffles + 1, _AT_ONCE):
+        is_drawn[:], sides[:] = 0, 0
+        count = min(_AT_ONCE, shuffles + 1 - first)
+        for shuffle in range(count):
+            for place in range(drawn):
+                if first + shuffle:
+                    other = place + int(rng.random() * (len(order) - place))
+                    order[place], order[other] = order[other], order[place]
+                is_drawn[order[place], shuffle] = 1
+        for row in range(len(order)):
             for entry in range(starts[row], starts[row + 1]):
-                side[columns[entry]] += values[entry]
-        product = square = other_square = 0.0
-        for column in range(len(total)):
-            rest = total[column] - side[column]
-            product += side[column] * rest
-            square += side[column] * side[column]
-            other_square += rest * rest
-        if square * other_square > 1e-9:
-            distances[shuffle] -= product / np.sqrt(square * other_square)
+                column, value = columns[entry], values[entry]
+                for shuffle in range(_AT_ONCE):
+                    sides[column, shuffle] += value * is_drawn[row, shuffle]
+        for shuffle in range(count):
+            distances[first + shuffle] -= _cosine_to_rest(sides[:, shuffle], total)
     return distances
+
+
+@kernel
+def _cosine_to_rest(side: Floats, total: Floats) -> float:
+    product = square = other_square = 0.0
+    for column in range(len(total)):
+        rest = total[column] - side[column]
+        product += side[column] * rest
+        square += side[column] * side[column]
+        other_square += rest * rest
+    return product / np.sqrt(square * other_square) if square * other_square > 1e-9 else 0.0

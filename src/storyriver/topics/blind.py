@@ -1,6 +1,7 @@
 """Step one: LDA over a whole window, blind to time."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,13 @@ _FOLD_IN_SWEEPS = 20
 _WARM_CAUTION = 1.5
 
 
+class Blind(NamedTuple):
+    assignments: NDArray[np.uint16]
+    """Every token's topic, those held out included."""
+    alpha: NDArray[np.float32]
+    regrouped: NDArray[np.bool_]
+
+
 def fit_blind(
     corpus: Corpus, topics: int, start: Start | None, rng: np.random.Generator, crew: Crew
 ) -> Chain:
@@ -38,8 +46,7 @@ def fit_blind(
     if start:
         chain.assign(_continued(corpus, topics, start, rng, crew))
         chain.learn_alpha()
-        new_share = 1 - start.seen.mean()
-        due = _WARM_ROUNDS * min(1, 2 * new_share)
+        due = _WARM_ROUNDS * min(1, 2 * start.new_share)
         rounds, done = max(1, math.ceil(due)), 0
         sweeps = min(sweeps, max(_LEAST_SWEEPS, math.ceil(due * sweeps)))
     else:
@@ -58,8 +65,7 @@ def fit_blind(
 
 def assign_blind(
     timeline: Timeline, topics: int, start: Start | None, rng: np.random.Generator, crew: Crew
-) -> tuple[NDArray[np.uint16], NDArray[np.float32]]:
-    """Every token's topic, those held out included, and the topics' prior weights."""
+) -> Blind:
     corpus, held_out = timeline.corpus, timeline.held_out
     start = start and start.select(corpus, ~held_out)
     chain = fit_blind(corpus.select(~held_out), topics, start, rng, crew)
@@ -67,7 +73,7 @@ def assign_blind(
     assignments[corpus.per_token(~held_out)] = chain.assignments
     folded = fold_in(corpus.select(held_out), chain, rng)
     assignments[corpus.per_token(held_out)] = folded.assignments
-    return assignments, chain.alpha
+    return Blind(assignments, chain.alpha, chain.regrouped)
 
 
 def fold_in(corpus: Corpus, fitted: Chain, rng: np.random.Generator) -> Chain:

@@ -17,13 +17,14 @@ def carried_over(
     rows: NDArray[np.uint32],
     before: Corpus,
     topics: NDArray[np.uint16],
+    article_topics: NDArray[np.float32],
 ) -> Start:
     """`before` has the articles at `rows` as they were, with -1 for a term that is gone."""
     assignments, seen = np.zeros(len(corpus.terms), np.uint16), np.zeros(len(corpus), np.bool_)
     earlier = before.terms, before.starts, np.require(topics, requirements="W")
     size = corpus.vocabulary_size
     _carry(corpus.terms, corpus.starts, size, rows.astype(np.int64), *earlier, assignments, seen)
-    return Start(term_counts, seen, assignments[corpus.per_token(seen)])
+    return Start(term_counts, seen, assignments[corpus.per_token(seen)], article_topics[seen[rows]])
 
 
 @kernel

@@ -55,6 +55,8 @@ class Chain:
         self._term_counts = _aligned_zeros(corpus.vocabulary_size, width)
         self._totals = np.zeros(width)
         self._learns = True
+        self.regrouped = np.zeros(topics, np.bool_)
+        """Whether each topic has had a part in a split or a merge."""
 
     @property
     def alpha(self) -> NDArray[np.float32]:

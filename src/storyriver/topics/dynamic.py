@@ -15,14 +15,16 @@ from scipy.special import gammaln
 
 from storyriver import progress
 from storyriver.topics import kernels
-from storyriver.topics.blind import SHARE_OF_TIME, assign_blind, fold_in
+from storyriver.topics.blind import SHARE_OF_TIME, Blind, assign_blind, fold_in
 from storyriver.topics.chain import ETA, Chain
 from storyriver.topics.crew import Crew, crew_of
 from storyriver.topics.fit import DriftingWords, DynamicFit, Start, Timeline, sum_rows
 from storyriver.topics.walk import walk_rates
 
-_SETTLING_SWEEPS = 2
-_AVERAGED_SWEEPS = 8
+# Sweeps to settle, and sweeps to average.
+_FULL_SWEEPS, _FEW_SWEEPS = (2, 8), (1, 3)
+# With more new articles than this share, the topics move too far for earlier weights to hold.
+_SMALL_UPDATE = 0.125
 _NEAR_WEIGHT = 0.5
 _FAR_WEIGHT = 0.25
 _LEAST_COUNT = 0.15
@@ -49,27 +51,44 @@ def fit_dynamic(
     workers: int = 1,
 ) -> DynamicFit:
     rng = np.random.default_rng(seed)
+    earlier = start if start and start.new_share <= _SMALL_UPDATE else None
+    is_new = ~earlier.seen if earlier else np.ones(len(timeline.corpus), np.bool_)
     with crew_of(workers) as crew:
-        blind, alpha = assign_blind(timeline, topics, start, rng, crew)
-        counts, article_counts = _sample_slices(timeline, blind, alpha, rng, crew)
+        blind = assign_blind(timeline, topics, start, rng, crew)
+        counts, weights = _sample_slices(timeline, blind, is_new, rng, crew)
     progress.report((1 + SHARE_OF_TIME) / 2)
-    lengths = np.maximum(timeline.corpus.lengths, 1).astype(np.float32)
+    weights /= np.maximum(timeline.corpus.lengths, 1).astype(np.float32)[:, None]
+    if earlier:
+        weights[earlier.seen] = _pooled(
+            weights[earlier.seen], earlier.article_topics, blind.regrouped
+        )
     words = _drifting_words(counts, timeline, topics, drift)
-    return DynamicFit(blind, alpha, article_counts / lengths[:, None], words)
+    return DynamicFit(blind.assignments, blind.alpha, weights, words)
+
+
+def _pooled(
+    now: NDArray[np.float32], before: NDArray[np.float32], regrouped: NDArray[np.bool_]
+) -> NDArray[np.float32]:
+    """The mean of two fits' weights, for the topics that are the same in both."""
+    before = np.pad(before, ((0, 0), (0, now.shape[1] - before.shape[1])))
+    pooled = now + np.where(regrouped, now, before)
+    # The sum stays 1, or 0 for an article without tokens.
+    scale = now.sum(axis=1) / np.maximum(pooled.sum(axis=1), np.float32(1))
+    return np.asarray(pooled * scale[:, None])
 
 
 def _sample_slices(
     timeline: Timeline,
-    blind: NDArray[np.uint16],
-    alpha: NDArray[np.float32],
+    blind: Blind,
+    is_new: NDArray[np.bool_],
     rng: np.random.Generator,
     crew: Crew,
 ) -> tuple[list[_SliceCounts], NDArray[np.float32]]:
     """Each slice's counts of terms, and every article's counts of topics."""
-    corpus, slices, numbers = timeline.corpus, timeline.slices, timeline.filled
+    corpus, slices, numbers, alpha = timeline.corpus, timeline.slices, timeline.filled, blind.alpha
     rows = [(slices == at) & ~timeline.held_out for at in range(len(numbers))]
     corpora = [corpus.select(chosen) for chosen in rows]
-    assignments = [blind[corpus.per_token(chosen)] for chosen in rows]
+    assignments = [blind.assignments[corpus.per_token(chosen)] for chosen in rows]
     everywhere = np.zeros((corpus.vocabulary_size, len(alpha)), np.float32)
     for own, topics in zip(corpora, assignments, strict=True):
         kernels.tally(everywhere, own.terms, topics, _FAR_WEIGHT)
@@ -85,17 +104,20 @@ def _sample_slices(
         chain.alpha[:] = alpha
         chain.assign(assignments[at])
         chain.lean_on(prior)
-        chain.sweep(_SETTLING_SWEEPS)
-        means, article_counts[rows[at]] = chain.average(_AVERAGED_SWEEPS)
+        settling, averaged = _FULL_SWEEPS if is_new[slices == at].any() else _FEW_SWEEPS
+        chain.sweep(settling)
+        means, article_counts[rows[at]] = chain.average(averaged)
         held_out = (slices == at) & timeline.held_out
         folded = fold_in(corpus.select(held_out), chain, rngs[at])
-        article_counts[held_out] = folded.average(_AVERAGED_SWEEPS)[1]
+        article_counts[held_out] = folded.average(averaged)[1]
         cells = np.flatnonzero(means > 0)
         terms, topics = np.divmod(cells, len(alpha))
         tokens = chain.term_counts[terms, topics] - prior[terms, topics]
         return _SliceCounts(cells, means[terms, topics], np.rint(tokens))
 
-    return crew.each(sample, len(numbers)), article_counts
+    # New articles are mostly in the last slice, and the longest piece of work should start first.
+    last = len(numbers) - 1
+    return crew.each(lambda back: sample(last - back), len(numbers))[::-1], article_counts
 
 
 def _drifting_words(

@@ -41,10 +41,17 @@ class Start:
     """Whether the earlier fit has seen each of this corpus's articles."""
     assignments: NDArray[np.uint16]
     """The topics that it gave to the tokens of those."""
+    article_topics: NDArray[np.float32]
+    """Those articles by the earlier topics."""
+
+    @property
+    def new_share(self) -> float:
+        return float(1 - self.seen.mean())
 
     def select(self, corpus: Corpus, chosen: NDArray[np.bool_]) -> Start:
-        kept = np.repeat(chosen[self.seen], corpus.lengths[self.seen])
-        return Start(self.term_counts, self.seen[chosen], self.assignments[kept])
+        kept = chosen[self.seen]
+        assignments = self.assignments[np.repeat(kept, corpus.lengths[self.seen])]
+        return Start(self.term_counts, self.seen[chosen], assignments, self.article_topics[kept])
 
 
 @dataclass(frozen=True)

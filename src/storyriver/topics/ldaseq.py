@@ -35,7 +35,7 @@ def fit_ldaseq(
     if len(corpus) > _SLOW_FROM_ARTICLES:
         logger.warning("ldaseq may take hours for %d articles; gibbs takes seconds.", len(corpus))
     with crew_of(workers) as crew:
-        blind, alpha = assign_blind(timeline, topics, start, np.random.default_rng(seed), crew)
+        blind, alpha, _ = assign_blind(timeline, topics, start, np.random.default_rng(seed), crew)
     counts = np.full((corpus.vocabulary_size, topics), ETA)
     in_fit = corpus.per_token(fitted)
     kernels.tally(counts, corpus.terms[in_fit], blind[in_fit], 1.0)

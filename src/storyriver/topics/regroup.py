@@ -41,6 +41,7 @@ def regroup(chain: Chain, rng: np.random.Generator, crew: Crew, caution: float =
         assignments[order[own][leaves[own]]] = freed
         alpha[keeper] = max(alpha[keeper], alpha[freed])
         alpha[freed] = alpha[split]
+        chain.regrouped[[split, keeper, freed]] = True
     if moves:
         chain.assign(assignments)
     return len(moves)
