@@ -64,7 +64,7 @@ def _count_words(
     counts, columns = np.zeros(0, np.float32), np.zeros(0, np.int32)
     row_of, last_term = np.full(len(families), -1), np.full(len(families), -1)
     for fills in range(2):
-        for article in range(len(starts) - 1):
+        for article in np.flatnonzero(np.diff(bounds)):
             for entry in range(bounds[article], bounds[article + 1]):
                 row_of[carried[entry]], last_term[carried[entry]] = rows[entry], -1
             for token in range(starts[article], starts[article + 1]):

@@ -116,9 +116,9 @@ class _Usage:
     """How a topic's articles use words, or names, in each slice."""
 
     def __init__(self, carriers: Carriers, counts: sp.csr_array) -> None:
-        sums = carriers.by_slice(counts, np.sqrt(carriers.weights)).toarray()
+        sums = carriers.by_slice(counts, np.sqrt(carriers.weights))
         self._shares = sums / np.maximum(sums.sum(axis=1, keepdims=True), 1e-9)
-        self._holders = carriers.by_slice(counts.sign(), np.ones(counts.shape[0])).toarray()
+        self._holders = carriers.by_slice(counts.sign(), np.ones(counts.shape[0]))
         self._roots, self._sizes = np.sqrt(self._shares), carriers.sizes
 
     def gains(self, here: int, there: int | None, is_sure: bool) -> Floats:

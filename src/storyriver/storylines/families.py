@@ -26,7 +26,7 @@ def with_families(fit: Fit) -> Fit:
         some, others = (central[families == families[topic]].max(axis=0) for topic in (one, other))
         if np.minimum(some, others).sum() <= _HANDOVER_OVERLAP * min(some.sum(), others.sum()):
             families[families == families[other]] = families[one]
-    return fit if len(set(families)) == fit.topics else replace(fit, families=families)
+    return fit if len(set(families)) == fit.topics else replace(fit, families=families, apart=fit)
 
 
 def _companions(fit: Fit, central: Ints) -> list[tuple[int, int]]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from storyriver.storylines.bags import Bags
 from storyriver.topics.corpus import Corpus, flat
+from storyriver.topics.kernels import kernel
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -65,10 +66,21 @@ class Carriers:
     def central_sizes(self) -> Ints:
         return np.bincount(self.slices[self.is_central], minlength=len(self.sizes))
 
-    def by_slice(self, values: sp.csr_array, weights: Floats) -> sp.csr_array:
+    def by_slice(self, values: sp.csr_array, weights: Floats) -> Floats:
         """The weighted sum of each slice's rows of `values`."""
-        shape = len(self.sizes), len(weights)
-        return sp.csr_array((weights, np.arange(len(weights)), self.bounds), shape) @ values
+        sums = np.zeros((len(self.sizes), values.shape[1]))
+        indices = (part.astype(np.int32, copy=False) for part in (values.indptr, values.indices))
+        _add_rows(*indices, values.data.astype(np.float64, copy=False), weights, self.slices, sums)
+        return sums
+
+
+@kernel
+def _add_rows(
+    starts: Ints, columns: Ints, values: Floats, weights: Floats, targets: Ints, sums: Floats
+) -> None:
+    for row, target in enumerate(targets):
+        for entry in range(starts[row], starts[row + 1]):
+            sums[target, columns[entry]] += weights[row] * values[entry]
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,8 @@ class Fit:
     terms: pl.Series
     families: Ints
     """For each of the model's topics, the one that it is read as: mostly itself."""
+    apart: Fit | None = None
+    """The same fit with every topic on its own. What families do not change is taken from it."""
 
     @property
     def topics(self) -> int:
@@ -110,10 +124,13 @@ class Fit:
     @cached_property
     def carriers(self) -> list[Carriers]:
         """Each topic's articles by the dynamic fit, which is what users see."""
+        is_due = (np.bincount(self.families, minlength=self.topics) != 1) | (self.apart is None)
         articles, topics, weights = self._weights
-        return self._carriers(
-            sp.csr_array((weights, (articles, self.families[topics])), self._shape)
-        )
+        due = is_due[self.families[topics]]
+        places = articles[due], self.families[topics[due]]
+        found = self._carriers(sp.csr_array((weights[due], places), self._shape))
+        known = self.apart.carriers if self.apart else found
+        return [(found if is_due[topic] else known)[topic] for topic in range(self.topics)]
 
     @cached_property
     def carried(self) -> sp.csr_array:
@@ -163,6 +180,8 @@ class Fit:
 
     @cached_property
     def _bags(self) -> Bags:
+        if self.apart:
+            return self.apart._bags
         terms, topics = self.assignments.select("terms", "topics")
         return Bags(Corpus.from_lists(terms, len(self.terms)), flat(topics))
 

@@ -142,16 +142,16 @@ def leading_names(fit: Fit, spans: Sequence[Span], names: Names) -> pl.DataFrame
         for span in spans:
             carriers = fit.carriers[span.topic]
             counts, name_ids = names.of(carriers)
-            # Both sums have the same entries, as every weight is positive.
-            weights = carriers.by_slice(counts.sign(), carriers.weights).tocoo()
-            articles = carriers.by_slice(counts.sign(), np.ones(len(carriers.weights))).tocoo()
-            kept = np.isin(weights.row, span.within(fit.own))
+            holds, own = counts.sign(), span.within(fit.own)
+            articles = carriers.by_slice(holds, np.ones(len(carriers.weights)))
+            slices, columns = np.nonzero(articles[own.start : own.stop])
+            slices += own.start
             yield {
                 "topic": span.topic,
-                "slice": weights.row[kept],
-                "name_id": name_ids[weights.col[kept]],
-                "weight": weights.data[kept].round(4),
-                "articles": articles.data[kept],
+                "slice": slices,
+                "name_id": name_ids[columns],
+                "weight": carriers.by_slice(holds, carriers.weights)[slices, columns].round(4),
+                "articles": articles[slices, columns],
             }
 
     columns = dict.fromkeys([*_PLACE, "name_id", "articles"], int)

@@ -60,7 +60,7 @@ class _Affinities:
         self._sizes = carriers.sizes
         selves = np.diag(np.bincount(carriers.slices, weights**2, count))
         totals = np.bincount(carriers.slices, weights, count)
-        self._products: Floats = (sums @ sums.T).toarray() - selves
+        self._products: Floats = sums @ sums.T - selves
         self._pairs = np.outer(totals, totals) - selves
 
     def cut(self, run: range) -> list[range]:

@@ -13,7 +13,7 @@ from storyriver.storylines.fit import Carriers, Fit, Flags, Floats, Ints, larges
 from storyriver.storylines.permutation import ShiftTest
 from storyriver.storylines.portraits import distributions
 from storyriver.storylines.spans import LEAST_ARTICLES, LEAST_TO_COMPARE, Span
-from storyriver.storylines.subjects import Subject, new_subject
+from storyriver.storylines.subjects import Subject, SubjectTest
 from storyriver.topics.crew import Crew
 from storyriver.topics.kernels import kernel
 
@@ -111,7 +111,8 @@ def _steps(
     filled = [at for at in span.slices if carriers.sizes[at] >= least and shown[at]]
     words, held = _telling_words(carriers, spread), fit.vocabularies[carriers.articles]
     days = fit.assignments["day"].to_physical().to_numpy()[carriers.articles]
-    totals, since = carriers.by_slice(words, np.ones(len(days))).toarray(), span.first
+    totals, since = carriers.by_slice(words, np.ones(len(days))), span.first
+    subjects = SubjectTest(carriers, held, days)
     for previous, current in pairwise(filled):
         if current not in reached(span, fit):
             continue
@@ -123,8 +124,7 @@ def _steps(
         rng = np.random.default_rng([*seed, span.topic, current])
         shift = ShiftTest(words[np.r_[before, after]], len(before), rng)
         shift.shuffle(_FIRST_SHUFFLES)
-        subject = new_subject(carriers, held, days, after, before, older)
-        yield Step(span, previous, current, shift, subject)
+        yield Step(span, previous, current, shift, subjects.new_subject(after, before, older))
         # After a turn every word is new to the older slices, so they are no measure of news.
         if shift.strength >= LEAST_STRENGTH and not shift.as_large:
             since = current

@@ -69,8 +69,9 @@ def _earlier_in_bucket(
 ) -> NDArray[np.int64]:
     """For each band and article, the last article before it with the same values, or -1."""
     earlier = np.full((_BANDS, len(order)), -1, np.int64)
-    for band, values in enumerate(np.split(signatures[order], _BANDS, axis=1)):
-        buckets = (values.astype(np.uint64) << np.arange(_ROWS, dtype=np.uint64) * 16).sum(axis=1)
+    shifts = np.arange(_ROWS, dtype=np.uint64)[:, None] * 16
+    for band, values in enumerate(np.split(signatures[order].T.astype(np.uint64, "C"), _BANDS)):
+        buckets = (values << shifts).sum(axis=0)
         ranks = np.argsort(buckets, kind="stable")
         same = np.flatnonzero(buckets[ranks[1:]] == buckets[ranks[:-1]])
         earlier[band, order[ranks[same + 1]]] = order[ranks[same]]

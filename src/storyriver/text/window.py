@@ -1,5 +1,6 @@
 """One window's annotated articles, turned into terms, documents, names and passages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -51,11 +52,12 @@ def read_window(
     is_native = articles["other_language"].is_null().to_numpy()
     native_tokens = np.repeat(is_native, lengths)
 
-    tokens, originals = _contexts(_counted(tokens, native_tokens), articles, language, crew)
+    tokens, find_originals = _contexts(_counted(tokens, native_tokens), articles, language, crew)
     forms = _counted(tokens, native_tokens).forms
     forms = vocabulary.with_terms(forms, corrections, language, stop_list)
     forms = vocabulary.with_roles(forms, language, stop_list, stop_words)
-    tokens = Tokens(forms, tokens.ids, tokens.starts)
+    tokens, originals = Tokens(forms, tokens.ids, tokens.starts), find_originals()
+    del find_originals
 
     is_original = originals == np.arange(articles.height)
     counted = np.repeat(is_native & is_original, lengths)
@@ -99,8 +101,8 @@ def _counted(tokens: Tokens, where: Mask) -> Tokens:
 
 def _contexts(
     tokens: Tokens, articles: pl.DataFrame, language: str, crew: Crew
-) -> tuple[Tokens, NDArray[np.int64]]:
-    """The tokens with the columns of _CONTEXTS, and for each article the row of its original."""
+) -> tuple[Tokens, Callable[[], NDArray[np.int64]]]:
+    """The tokens with the columns of _CONTEXTS, and a call for each article's original's row."""
     forms = with_names(tokens.forms).with_columns(
         key_id=(pl.col("key").rank("dense") - 1).cast(pl.Int32),
         is_content=vocabulary.is_content(language),
@@ -117,9 +119,12 @@ def _contexts(
     originals = lookalikes.originals(named)
     del lookalikes
     stock = find_boilerplate(tokens, segments, articles["day"], originals)
-    if stock.any():
-        originals = Lookalikes(tokens, articles, ignored=stock).originals(named)
-    return tokens.split(parts * 4 + stock * np.int8(2) + follows_number, _CONTEXTS), originals
+
+    def without_stock() -> NDArray[np.int64]:
+        return Lookalikes(tokens, articles, stock).originals(named) if stock.any() else originals
+
+    find_originals = crew.begin(without_stock)
+    return tokens.split(parts * 4 + stock * np.int8(2) + follows_number, _CONTEXTS), find_originals
 
 
 def _terms(forms: pl.DataFrame) -> pl.DataFrame:
