@@ -20,7 +20,9 @@ import numpy as np
 import polars as pl
 
 import storyriver
+from storyriver import pipeline
 from storyriver.demo import Resend, Story, Surge, Turn, generate
+from storyriver.lake import Lake
 from tests.storylines.measures import (
     build,
     closed_window_checksums,
@@ -29,9 +31,21 @@ from tests.storylines.measures import (
     kept_across_boundaries,
     live_ids,
     mixed_plans,
+    rows,
 )
 
 REUTERS = click.argument("reuters", type=click.Path(exists=True, path_type=Path))
+# What should last from one day to the next.
+_LASTING = {
+    "ids": "SELECT storyline_id FROM storyline_facts",
+    "pairs of storyline and article": """
+        SELECT storyline_id, article_id FROM storyline_articles WHERE slice_start >= {since}
+    """,
+    "turning points": """
+        SELECT storyline_id, slice_start FROM storyline_steps
+        WHERE is_turn AND slice_start >= {since}
+    """,
+}
 
 
 def _plain(count: int) -> list[Story]:
@@ -171,22 +185,33 @@ def daily(reuters: Path) -> None:
         build(folder / "whole", reuters)
         articles = storyriver.connect(folder / "whole").sql("FROM articles").pl()
         articles = articles.select("headline", "body", date="day").sort("date", "headline", "body")
-        lake, kept, ids, closed, moved = folder / "lake", [], set[int](), {}, 0
+        lake, closed, moved = folder / "lake", {}, 0
+        yesterday: dict[str, set[object]] = {}
+        kept: dict[str, list[tuple[int, int]]] = {name: [] for name in _LASTING}
         for (day,), news in articles.group_by("date", maintain_order=True):
             build(lake, news)
-            now = live_ids(lake)
-            if ids:
-                kept.append((len(ids & now), len(ids)))
-                print(f"{day}: {kept[-1][0]} of {len(ids)} ids kept, {len(now)} in use")
+            # Closed windows cannot change, and would flatter the shares.
+            newest = f"'{max(Lake(lake).snapshot().units('model'))}'"
+            for name, query in _LASTING.items():
+                if before := yesterday.get(name):
+                    same = before.intersection(rows(lake, query.format(since="'1970-01-01'")))
+                    kept[name].append((len(same), len(before)))
+                yesterday[name] = set(rows(lake, query.format(since=newest)))
+            print(day, *(f"{len(found)} {name}" for name, found in yesterday.items()), sep=", ")
             checksums = closed_window_checksums(lake)
             moved += sum(checksums[window] != closed[window] for window in closed)
-            ids, closed = now, checksums
-    shares = [same / all_ for same, all_ in kept]
-    print(
-        f"{np.divide(*np.sum(kept, axis=0)):.1%} of ids kept over {len(kept)} days, "
-        f"{min(shares):.1%} on the worst, {sum(share < 0.95 for share in shares)} days under 95%; "
-        f"closed windows changed {moved} times"
-    )
+            closed = checksums
+        for name, days in kept.items():
+            print(
+                f"{name}: {np.divide(*np.sum(days, axis=0)):.1%} kept over {len(days)} days, "
+                f"{min(same / all_ for same, all_ in days):.1%} on the worst"
+            )
+        print(f"closed windows changed {moved} times")
+        for how in ("a day at a time", "at once"):
+            pipeline.update(pipeline.Request(lake))
+            scores = rows(lake, "SELECT perplexity FROM window_scores ORDER BY articles DESC")
+            print(f"perplexity of the fullest window, loaded {how}: {scores[0][0]:.0f}")
+            build(lake, refit=True)
 
 
 def _counts(lake: Path) -> tuple[int, float, int, int]:

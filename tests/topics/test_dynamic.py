@@ -19,7 +19,8 @@ def dense(fit, timeline):
 
 
 def unseen(counts, timeline):
-    return Start(counts, np.zeros(len(timeline.corpus), bool), np.zeros(0, np.uint16))
+    seen = np.zeros(len(timeline.corpus), bool)
+    return Start(counts, seen, np.zeros(0, np.uint16), np.zeros((0, counts.shape[1]), np.float32))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,6 +1,7 @@
 """Scoring one window: its stored fit and labels, or a trial fit."""
 
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import polars as pl
@@ -22,8 +23,10 @@ from storyriver.topics.fit import DynamicFit
 
 
 def evaluate_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
-    window, fit = model_tables.load_window(snapshot, settings, key)
     with crew_of(settings.workers) as crew:
+        # gensim takes a second to load, which the reading of the window can share.
+        crew.begin(partial(import_module, "storyriver.evaluation.npmi"))
+        window, fit = model_tables.load_window(snapshot, settings, key)
         score_labels = crew.begin(partial(_label_scores, snapshot, window, fit))
         scores, (topics, by_label) = _score(snapshot, settings, window, fit, crew), score_labels()
     by_topic = [known_mean(by_label[topics == topic]) for topic in range(len(fit.alpha))]

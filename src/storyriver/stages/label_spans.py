@@ -39,15 +39,14 @@ def label_window(snapshot: Snapshot, settings: Settings, key: str) -> Output:
             crew.begin(partial(storyline_threads, fitted, span, settings))
             for span in range(spans.height)
         ]
-        frames = {
-            SPAN_LABELS: spans.hstack(label_frame(label_topics(fitted, settings))),
-            TURN_LABELS: _turn_labels(snapshot, settings, key),
-        }
+        label_the_turns = crew.begin(partial(_turn_labels, snapshot, settings, key))
+        frames = {SPAN_LABELS: spans.hstack(label_frame(label_topics(fitted, settings)))}
         threads = [
             [table.with_columns(span=span) for table in thread_tables(found, settings)]
             for span, fit in enumerate(fits)
             if (found := fit())
         ]
+        frames[TURN_LABELS] = label_the_turns()
     if threads:
         frames[SPAN_THREADS], frames[SPAN_THREAD_ARTICLES] = map(
             pl.concat, zip(*threads, strict=True)

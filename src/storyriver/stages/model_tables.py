@@ -184,14 +184,18 @@ def _numbers(others: pl.DataFrame, terms: pl.DataFrame) -> pl.Series:
 
     One window may take a word for a name, and its neighbour not; it is still the same word.
     """
-    numbered = terms.select("term", lower=pl.col("term").str.to_lowercase()).with_row_index()
-    by_lower = numbered.unique("lower", keep="last")
-    term = pl.col("term")
-    exact = term.replace_strict(numbered["term"], numbered["index"], default=None)
-    loose = term.str.to_lowercase().replace_strict(
-        by_lower["lower"], by_lower["index"], default=None
+    lower = pl.col("term").str.to_lowercase()
+    numbered = terms.lazy().select("term").with_row_index("exact")
+    by_lower = numbered.group_by(lower=lower).agg(loose=pl.max("exact"))
+    return (
+        others.lazy()
+        .select("term", lower=lower)
+        .join(numbered, "term", "left", maintain_order="left")
+        .join(by_lower, "lower", "left", maintain_order="left")
+        .select(pl.coalesce("exact", "loose").cast(pl.Int32))
+        .collect()
+        .to_series()
     )
-    return others.select(pl.coalesce(exact, loose).cast(pl.Int32)).to_series()
 
 
 def _timeline(corpus: Corpus, articles: pl.DataFrame, settings: Settings) -> Timeline:

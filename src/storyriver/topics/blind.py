@@ -22,7 +22,7 @@ _HOT_ALPHA = 0.3
 _HOTTEST_ETA = 0.15
 _HOT_PRIOR_SHARE = 0.2
 _WARM_ROUNDS = 8
-_LEAST_SWEEPS = 4
+_LEAST_SWEEPS = 2
 _LEANING_SWEEPS = 5
 _FOLD_IN_SWEEPS = 20
 # A story that is being followed is broken up only for a clear gain.
@@ -55,8 +55,8 @@ def fit_blind(
         _temper(chain, rng, crew, rounds)
     while done < rounds:
         regroup(chain, rng, crew, _WARM_CAUTION if start else 1)
-        for _ in range(2):
-            chain.sweep(sweeps // 2)
+        for half in (sweeps // 2, sweeps - sweeps // 2):
+            chain.sweep(half)
             chain.learn_alpha()
         done += 1
         progress.report(SHARE_OF_TIME * done / rounds)
@@ -78,10 +78,7 @@ def assign_blind(
 
 def fold_in(corpus: Corpus, fitted: Chain, rng: np.random.Generator) -> Chain:
     """A chain over other articles, which takes the fitted topics as they are."""
-    chain = Chain(corpus, fitted.topics, rng)
-    chain.alpha[:] = fitted.alpha
-    chain.scatter()
-    chain.lean_on(fitted.term_counts, learns=False)
+    chain = fitted.follower(corpus, rng)
     chain.sweep(_FOLD_IN_SWEEPS)
     return chain
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyriver.topics import kernels
+from storyriver.topics.arrays import gather, tallies
 from storyriver.topics.corpus import Corpus
 from storyriver.topics.crew import Crew
 from storyriver.topics.lanes import WIDTH
@@ -19,8 +20,6 @@ _LEAST_ALPHA = 0.002
 _LONGEST_COUNTED = 2000
 _TOKENS_A_BLOCK = 40_000
 _MOST_STRIPES = 8
-# Priors are multiples of this, so that float32 adds and removes tokens without rounding.
-_PRIOR_STEP = np.float32(1 / 16)
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class Chain:
         self._rng, self._crew = rng, crew or Crew()
         self._stripes = stripes = _stripes(len(corpus.terms))
         self._order, starts = kernels.group(_block_numbers(corpus, stripes), stripes**2)
-        self._terms, self._articles = corpus.terms[self._order], corpus.articles[self._order]
+        self._terms = gather(corpus.terms, self._order)
+        self._articles = gather(corpus.articles, self._order)
         self._blocks = [_block(self._articles, *bounds) for bounds in pairwise(starts)]
         self._state = np.zeros(len(self._terms), np.uint16)
 
@@ -78,21 +78,32 @@ class Chain:
         assignments[self._order] = self._state
         return assignments
 
-    def assign(self, assignments: NDArray[np.uint16]) -> None:
-        """Start from these topics, with no prior beyond eta."""
-        self._state = assignments[self._order].astype(np.uint16, copy=False)
-        self._article_counts[:] = 0
-        kernels.tally(self._article_counts, self._articles, self._state, 1.0)
-        self.lean_on(None)
+    def assign(
+        self, assignments: NDArray[np.uint16], prior: NDArray[np.float32] | None = None
+    ) -> None:
+        """Start from these topics."""
+        self._place(assignments)
+        self.lean_on(prior)
 
     def scatter(self) -> None:
         """Start from random topics."""
-        self.assign(self._rng.integers(self.topics, size=len(self._terms), dtype=np.uint16))
+        self.assign(self._random_topics())
+
+    def follower(self, corpus: Corpus, rng: np.random.Generator) -> Chain:
+        """A chain over other articles, from random topics. It reads this one's counts of terms."""
+        chain = Chain(corpus, self.topics, rng, self._crew)
+        chain.alpha[:], chain._learns = self.alpha, False
+        chain._term_counts, chain._totals = self._term_counts, self._totals.copy()
+        chain._place(chain._random_topics())
+        return chain
 
     def lean_on(self, prior: NDArray[np.float32] | None, learns: bool = True) -> None:
-        """Take counts from elsewhere as the prior. A chain that does not learn only folds in."""
+        """Take counts from elsewhere as the prior. A chain that does not learn only folds in.
+
+        They are whole numbers or quarters, so that float32 adds tokens to them without rounding.
+        """
         self._learns = learns
-        self.term_counts[:] = 0 if prior is None else np.rint(prior / _PRIOR_STEP) * _PRIOR_STEP
+        self.term_counts[:] = 0 if prior is None else prior
         if learns:
             kernels.tally(self._term_counts, self._terms, self._state, 1.0)
         self._totals = self._term_counts.sum(axis=0, dtype=np.float64)
@@ -105,12 +116,13 @@ class Chain:
 
     def average(self, sweeps: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Sweep on; return the mean counts of terms, without the prior, and of articles."""
-        terms, articles = np.zeros_like(self.term_counts), np.zeros_like(self.article_counts)
+        terms = np.zeros(self.term_counts.shape, np.float32)
+        articles = np.zeros_like(self.article_counts)
         for _ in range(sweeps):
             self.sweep()
-            kernels.tally(terms, self._terms, self._state, 1.0)
+            kernels.tally(terms, self._terms, self._state, 1 / sweeps)
             articles += self.article_counts
-        return terms / np.float32(sweeps), articles / np.float32(sweeps)
+        return terms, articles / np.float32(sweeps)
 
     def learn_alpha(self) -> None:
         """Minka's fixed point for the topics' prior weights."""
@@ -123,6 +135,14 @@ class Chain:
             gain = (above / (alpha + counts[:, None])).sum(axis=0)
             alpha = np.maximum(alpha * gain / (longer / (alpha.sum() + counts)).sum(), _LEAST_ALPHA)
         self.alpha[:] = alpha
+
+    def _random_topics(self) -> NDArray[np.uint16]:
+        return self._rng.integers(self.topics, size=len(self._terms), dtype=np.uint16)
+
+    def _place(self, assignments: NDArray[np.uint16]) -> None:
+        self._state = gather(assignments.astype(np.uint16, copy=False), self._order)
+        self._article_counts[:] = 0
+        kernels.tally(self._article_counts, self._articles, self._state, 1.0)
 
     def _sweep_diagonal(self, diagonal: int, seed: np.uint64) -> None:
         stripes = self._stripes
@@ -162,14 +182,15 @@ def _block_numbers(corpus: Corpus, stripes: int) -> NDArray[np.uint8]:
     """Each token's block, with about as many tokens in every stripe."""
     tokens = max(1, len(corpus.terms))
     article_stripes = np.minimum(corpus.starts[:-1] * stripes // tokens, stripes - 1)
-    frequencies = np.bincount(corpus.terms, minlength=corpus.vocabulary_size)
+    frequencies = tallies(corpus.terms, corpus.vocabulary_size)
     ranks = np.empty(corpus.vocabulary_size, np.int64)
     ranks[np.argsort(-frequencies, kind="stable")] = np.arange(corpus.vocabulary_size)
     # Dealt back and forth by frequency, as teams are picked.
     turn = ranks % (2 * stripes)
     term_stripes = np.minimum(turn, 2 * stripes - 1 - turn).astype(np.uint8)
     rows: NDArray[np.uint8] = corpus.per_token((article_stripes * stripes).astype(np.uint8))
-    return rows + term_stripes[corpus.terms]
+    rows += gather(term_stripes, corpus.terms)
+    return rows
 
 
 def _block(articles: NDArray[np.int32], start: int, end: int) -> _Block:

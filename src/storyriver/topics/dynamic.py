@@ -102,8 +102,7 @@ def _sample_slices(
             kernels.tally(prior, corpora[other].terms, assignments[other], weight)
         chain = Chain(corpora[at], len(alpha), rngs[at])
         chain.alpha[:] = alpha
-        chain.assign(assignments[at])
-        chain.lean_on(prior)
+        chain.assign(assignments[at], prior)
         settling, averaged = _FULL_SWEEPS if is_new[slices == at].any() else _FEW_SWEEPS
         chain.sweep(settling)
         means, article_counts[rows[at]] = chain.average(averaged)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storyriver.topics import kernels
+from storyriver.topics.arrays import gather
 from storyriver.topics.chain import Chain
 from storyriver.topics.crew import Crew
 from storyriver.topics.kernels import Array, kernel
@@ -23,7 +24,7 @@ def regroup(chain: Chain, rng: np.random.Generator, crew: Crew, caution: float =
     """Make the splits that gain more than `caution` times what a merge loses; return how many."""
     corpus, assignments, alpha = chain.corpus, chain.assignments, chain.alpha
     order, starts = kernels.group(assignments, chain.topics)
-    terms, articles = corpus.terms[order], corpus.articles[order]
+    terms, articles = gather(corpus.terms, order), gather(corpus.articles, order)
     leaves = np.zeros(len(order), np.bool_)
     seed = rng.integers(2**64, dtype=np.uint64)
 
