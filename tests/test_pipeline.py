@@ -9,6 +9,7 @@ import pytest
 
 import storyriver
 from storyriver import pipeline
+from storyriver.demo import generate
 from storyriver.lake import Lake
 from storyriver.settings import LakeSettings
 from storyriver.stages.model import default_topics
@@ -124,6 +125,25 @@ def test_too_little_news_still_gives_a_lake(tmp_path, texts, settings):
 def test_the_default_number_of_topics():
     assert [default_topics(n) for n in (10, 200, 600, 83_650)] == [5, 8, 20, 104]
     assert [default_topics(n, inherited=40) for n in (100, 8_000, 10_000)] == [40, 40, 51]
+    assert [default_topics(n, 5, filled=1 / 8) for n in (600, 83_650)] == [24, 208]
+
+
+def test_a_lake_that_is_fed_takes_its_topics_early(tmp_path):
+    generate(tmp_path / "archive", articles=3000, weeks=1, seed=0)
+    *days, last = sorted((tmp_path / "archive").glob("[0-9]*.zip"))[:5]
+
+    def load(source):
+        outcome = storyriver.run(source, lake=tmp_path / "lake", annotator="rules")
+        [(key, facts)] = fits(outcome).items()
+        return facts["topics"], outcome.after.units("vocabulary")[key].facts["documents"]
+
+    first, articles = load(days)
+    assert first == default_topics(articles)
+    monday = date.fromisoformat(days[0].stem)
+    late = pl.DataFrame({"text": ["Frost hit the plum harvest."], "date": [monday]})
+    assert load(late)[0] == first
+    topics, articles = load(last)
+    assert topics == default_topics(articles, filled=5 / 42) > 1.8 * first
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from datetime import date
 
 from storyriver.lake import Output, Snapshot, Unit, checkpoints
 from storyriver.settings import MOST_TOPICS, Settings
-from storyriver.stages.stage import GRID_SETTINGS, Stage, addresses
+from storyriver.stages.stage import GRID_SETTINGS, Stage, addresses, window_days
+from storyriver.tables.model import ASSIGNMENTS
 
 _VERSION = 2
 _SETTINGS = ("topics", "seed", "engine", "drift", *GRID_SETTINGS)
@@ -28,9 +29,12 @@ class Lineage:
     order: int
 
 
-def default_topics(articles: int, inherited: int = 0) -> int:
-    """The storyline paper's number, scaled by the cube root: a small paper has many beats too."""
-    scaled = _PAPER_TOPICS * math.cbrt(articles / _PAPER_ARTICLES)
+def default_topics(articles: int, inherited: int = 0, filled: float = 1) -> int:
+    """The storyline paper's number, scaled by the cube root: a small paper has many beats too.
+
+    If only a share of the window is `filled`, it is for the articles that the whole would have.
+    """
+    scaled = _PAPER_TOPICS * math.cbrt(articles / filled / _PAPER_ARTICLES)
     asked = max(_LEAST_TOPICS, round(min(scaled, articles / _LEAST_ARTICLES_A_TOPIC)))
     return min(asked, MOST_TOPICS) if asked >= inherited * _WORTHWHILE_GROWTH else inherited
 
@@ -82,6 +86,21 @@ def _provenance(snapshot: Snapshot, settings: Settings, key: str) -> object:
     return lineage.parent and lineage.parent.address, context, lineage.order
 
 
+def _filled_share(snapshot: Snapshot, settings: Settings, key: str, parent: Unit) -> float:
+    """While a young lake is being fed, the share of a window that its days cover; otherwise 1.
+
+    Topics that are added to a large fit stay poor, so such a lake takes all of its topics early.
+    """
+    start = date.fromisoformat(key)
+    whole = settings.grid.window_end(start) - start
+    loaded = [date.fromisoformat(day) for day in snapshot.units("extract")]
+    if max(loaded) - min(loaded) >= whole:
+        return 1
+    days = [date.fromisoformat(day) for day in window_days(snapshot, settings)[key]]
+    last_seen = snapshot.scan(ASSIGNMENTS, parent.key).select("day").max().collect().item()
+    return ((max(days) - min(days)).days + 1) / whole.days if max(days) > last_seen else 1
+
+
 def _perform(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     from storyriver.stages import model_tables
 
@@ -90,7 +109,10 @@ def _perform(snapshot: Snapshot, settings: Settings, key: str) -> Output:
     topics = settings.topics
     if topics == "auto":
         articles = snapshot.units("vocabulary")[key].facts["documents"]
-        topics = default_topics(articles, parent.facts["topics"] if parent else 0)
+        topics = default_topics(articles)
+        if parent:
+            filled = _filled_share(snapshot, settings, key, parent)
+            topics = default_topics(articles, parent.facts["topics"], filled)
     window = model_tables.gather_window(snapshot, settings, key, lineage.context)
     start = model_tables.start_from(snapshot, parent, window) if parent else None
     facts = {

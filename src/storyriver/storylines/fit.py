@@ -69,8 +69,9 @@ class Carriers:
     def by_slice(self, values: sp.csr_array, weights: Floats) -> Floats:
         """The weighted sum of each slice's rows of `values`."""
         sums = np.zeros((len(self.sizes), values.shape[1]))
-        indices = (part.astype(np.int32, copy=False) for part in (values.indptr, values.indices))
-        _add_rows(*indices, values.data.astype(np.float64, copy=False), weights, self.slices, sums)
+        # One set of types, so that the loop is compiled once.
+        starts, columns = (np.asarray(part, np.int32) for part in (values.indptr, values.indices))
+        _add_rows(starts, columns, np.asarray(values.data, np.float64), weights, self.slices, sums)
         return sums
 
 
