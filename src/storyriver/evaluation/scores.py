@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from storyriver.evaluation.codes import code_agreement
 from storyriver.evaluation.coherence import coherence, smoothness, temporal_coherence, uniqueness
 from storyriver.evaluation.perplexity import perplexity
-from storyriver.topics.cooccurrence import top_terms
+from storyriver.topics.cooccurrence import TOP_TERMS, top_terms
 from storyriver.topics.crew import ALONE, Crew
 from storyriver.topics.fit import DriftingWords, DynamicFit, Timeline, sum_rows
 
@@ -68,7 +68,7 @@ def _top_term_measures(
     """Each is [slice or step, topic], and NaN where the topic has no tokens to show."""
     words, corpus = fit.words, timeline.corpus.select(own)
     slices = np.unique(timeline.slices[own])
-    top = np.array([top_terms(row) for row in _by_slice(words, corpus.vocabulary_size)])[slices]
+    top = _top_terms(words, corpus.vocabulary_size)[slices]
     used = sum_rows(words.topics, words.tokens, len(fit.alpha)).T[slices] > 0
     # Across a gap the words have had longer to move, so only adjoining slices are compared.
     steps = used[:-1] & used[1:] & (np.diff(timeline.filled[slices]) == 1)[:, None]
@@ -81,6 +81,18 @@ def _top_term_measures(
         "temporal_coherence": np.where(steps, temporal_coherence(top, corpus), np.nan),
         "smoothness": np.where(steps, smoothness(top), np.nan),
     }
+
+
+def _top_terms(words: DriftingWords, terms: int) -> NDArray[np.int64]:
+    """[slice, topic, rank]. Of the terms that a topic has no row for, only the first can tie in."""
+    tops = []
+    for topic, unseen in enumerate(words.unseen):
+        own = words.topics == topic
+        contenders = np.union1d(words.terms[own], np.arange(min(TOP_TERMS, terms)))
+        table = np.repeat(unseen.astype(np.float32)[:, None], len(contenders), axis=1)
+        table[:, contenders.searchsorted(words.terms[own])] = words.probabilities[own].T
+        tops.append(contenders[top_terms(table)])
+    return np.stack(tops, axis=1)
 
 
 def _by_slice(words: DriftingWords, terms: int) -> Iterator[NDArray[Any]]:
