@@ -36,7 +36,7 @@ class Runner(Protocol):
 class Stage:
     name: str
     version: int
-    """Raise it when a change calls for the results that lakes hold to be made again."""
+    """Raise it when the same input would give another result."""
     settings: tuple[str, ...]
     """The lake's settings that it reads. Its functions are given no others."""
     inputs: Callable[[Snapshot, Settings], Mapping[str, object]]
